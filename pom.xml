@@ -33,6 +33,7 @@
     <spring-retry.version>2.0.13</spring-retry.version>
     <!-- Test JVMs live for seconds, too short for the optimising compiler to pay off. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -268,6 +269,18 @@
       <properties>
         <spotless.check.skip>true</spotless.check.skip>
         <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
+    <!-- -Dslow adds the tests that are tagged "slow". -->
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
       </properties>
     </profile>
     <profile>
