@@ -20,6 +20,11 @@ final class Arguments {
     return value;
   }
 
+  static Duration positive(String name, Duration value) {
+    require(notNull(name, value).compareTo(Duration.ZERO) > 0, name, "positive", value);
+    return value;
+  }
+
   static void require(boolean holds, String name, String rule, Object value) {
     if (!holds) {
       throw new IllegalArgumentException(name + " must be " + rule + ", but is " + value);

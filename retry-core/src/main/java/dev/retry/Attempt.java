@@ -1,30 +1,49 @@
 package dev.retry;
 
-import java.util.function.BooleanSupplier;
+import java.time.Duration;
+import java.util.Optional;
 
-/** The attempt that is running, as {@link Retry#callWithAttempt} shows it to the operation. */
+/**
+ * The attempt that is running, as {@link Retry#callWithAttempt} shows it to the operation. Any
+ * thread may ask it.
+ *
+ * <pre>{@code
+ * retry.callWithAttempt(attempt -> gateway.charge(order, attempt.callId()));
+ * }</pre>
+ */
 public final class Attempt {
 
-  private final int number;
-  private final BooleanSupplier cancelled;
+  private final RunningAttempt running;
 
-  Attempt(int number, BooleanSupplier cancelled) {
-    this.number = number;
-    this.cancelled = cancelled;
+  Attempt(RunningAttempt running) {
+    this.running = running;
   }
 
   /** 1 on the first call. */
   public int number() {
-    return number;
+    return running.number;
   }
 
-  /** Whether the call has been cancelled meanwhile, so that a long operation can stop early. */
+  /**
+   * Whether the call has been cancelled meanwhile or this attempt has timed out, so that a long
+   * operation can stop early.
+   */
   public boolean isCancelled() {
-    return cancelled.getAsBoolean();
+    return running.isCancelled();
+  }
+
+  /** What is left of the attempt's timeout, to pass on to a client; empty if it has none. */
+  public Optional<Duration> timeLeft() {
+    return running.timeLeft();
+  }
+
+  /** A UUID that is the same in every attempt of this call, and so fit for an idempotency key. */
+  public String callId() {
+    return running.call.id();
   }
 
   @Override
   public String toString() {
-    return "attempt " + number;
+    return "attempt " + number();
   }
 }

@@ -1,292 +1,459 @@
 package dev.retry;
 
-import dev.retry.RetryBudget.Grant;
+import dev.retry.internal.Clock;
+import dev.retry.internal.Decision;
 import dev.retry.internal.Durations;
+import dev.retry.internal.Invoker;
+import dev.retry.internal.Log;
 import dev.retry.internal.Shutdown;
+import dev.retry.internal.Tally;
 import dev.retry.internal.Waiter;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The decision step: the state of one call, and every rule on whether it goes on. It never waits
- * and starts no thread. A runner reports what happened and is told to wait so long, or that the
- * call has ended. One thread at a time owns a call; only the methods on waiting are for any thread.
+ * The state of one call, and the effects of each decision: on the budget, the breaker and the
+ * listeners. It never waits. The loops that extend it report what happened, and are told to wait so
+ * long or that the call has ended. One thread at a time owns a call; only the methods on waiting
+ * are for any thread.
+ *
+ * @param <A> the operation
  */
-final class Call {
+abstract class Call<A> extends History {
 
-  /** Why a call ended without a value, and what its caller gets unless that is a limit. */
-  private record Ending(Outcome outcome, String reason, @Nullable Throwable thrown) {}
+  /** The start time of a call that has had no need to read the clock. */
+  static final long UNTIMED = Long.MIN_VALUE;
 
-  private static final Ending NO_ATTEMPTS = limit(Outcome.ATTEMPTS_EXHAUSTED, "no attempts left");
-  private static final Ending NO_TIME = limit(Outcome.TIME_EXHAUSTED, "no time left for another");
-  private static final Ending NO_BUDGET = limit(Outcome.BUDGET_EXHAUSTED, "retry budget used up");
+  final Source source;
+  final Invoker<A> invoker;
+  final A operation;
+  final @Nullable Nest enclosing;
 
-  private final Policy policy;
-  private final Strategy strategy;
-  private final long startTime;
-  private final History history = new History();
   private int attempts;
-  private @Nullable Grant grant;
-  private @Nullable Ending ending;
+  private Map<String, Integer> caseCounts = Map.of();
+  private @Nullable String id;
+  private volatile @Nullable Ticket ticket;
+  private volatile @Nullable Ending ending;
+  private volatile long startTime;
   private volatile long waitEnd;
 
-  /** A call that has made no attempt, or whose first attempt has begun. */
-  Call(Policy policy, Strategy strategy, long startTime, int attempts) {
-    this.policy = policy;
-    this.strategy = strategy;
+  Call(Source source, Invoker<A> invoker, A operation, @Nullable Nest enclosing, long startTime) {
+    this.source = source;
+    this.invoker = invoker;
+    this.operation = operation;
+    this.enclosing = enclosing;
     this.startTime = startTime;
-    this.attempts = attempts;
   }
 
-  Policy policy() {
-    return policy;
+  /** Takes over from attempts that were made without this object. */
+  final void resumeFrom(Tally tally, @Nullable String knownId) {
+    attempts = tally.attempts();
+    caseCounts = tally.cases();
+    id = knownId;
   }
 
-  int attempts() {
-    return attempts;
+  final Tally tally() {
+    return new Tally(attempts, caseCounts);
   }
 
-  /** Returns whether the next attempt may start. If not, the call has ended. */
-  boolean begin(boolean callerLeft) {
-    if (callerLeft || isCancelled()) {
-      cancel(null);
-    } else if (attempts > 0 && isTooLate(Duration.ZERO)) {
-      refund();
-      finish(NO_TIME);
-    } else if (attempts < Integer.MAX_VALUE) {
-      attempts++;
+  final int nextNumber() {
+    return attempts == Integer.MAX_VALUE ? attempts : attempts + 1;
+  }
+
+  final synchronized String id() {
+    if (id == null) {
+      id = UUID.randomUUID().toString();
     }
-    return ending == null;
+    return id;
   }
 
-  void succeeded() {
+  final @Nullable Ticket ticket() {
+    return ticket;
+  }
+
+  // Before an attempt.
+
+  /** Returns whether it may start. If not, the call has ended or needs a {@link #hold}. */
+  final boolean begin(RunningAttempt next, boolean callerLeft) {
+    Policy policy = next.policy;
+    if (callerLeft || isWaitCut(policy)) {
+      cutWait(callerLeft);
+      return false;
+    }
+    Ending refusal = null;
+    if (policy.breaker != null && policy.breaker.refuses(policy.clock)) {
+      refusal = Ending.CIRCUIT_OPEN;
+    } else if (ticket != null && ticket.isRevoked()) {
+      refusal = Ending.NO_BUDGET;
+    } else if (ticket != null && !ticket.takeTurn(enclosing)) {
+      return false;
+    } else if (!next.isAdmitted()) {
+      refusal = Ending.CIRCUIT_OPEN;
+    }
+    if (refusal != null) {
+      finish(policy, refusal);
+      return false;
+    }
+    start(next);
+    return true;
+  }
+
+  final void start(RunningAttempt next) {
+    attempts = next.number;
+    if (ticket != null) {
+      ticket.start();
+    }
+  }
+
+  /** Returns false if the budget refuses the next retry. */
+  final boolean askBudget(Policy policy) {
+    if (policy.budget == null) {
+      return true;
+    }
+    ticket = Ticket.request(policy.budget, policy);
+    return ticket != null;
+  }
+
+  final void freeTurn() {
+    Ticket granted = ticket;
+    if (granted != null) {
+      granted.freeTurn();
+    }
+  }
+
+  /** The retry succeeded, or never ran. */
+  final void refund() {
+    if (ticket != null) {
+      ticket.refund();
+      ticket = null;
+    }
+  }
+
+  /** The retry ran and did not succeed. */
+  private void charge() {
+    if (ticket != null) {
+      ticket.charge();
+      ticket = null;
+    }
+  }
+
+  // After an attempt.
+
+  /**
+   * Acts on the end of an attempt. Returns the wait before the next one, or null after a success or
+   * if the call {@link #hasEnded}.
+   */
+  final @Nullable Duration after(
+      RunningAttempt attempt, @Nullable Predicate<@Nullable Object> accepted, boolean callerLeft) {
+    Rejection rejection = attempt.failure == null ? Rejection.of(attempt.value, accepted) : null;
+    if (attempt.failure == null && rejection == null) {
+      succeeded(attempt);
+      return null;
+    }
+    return failed(attempt, rejection, callerLeft);
+  }
+
+  final void succeeded(RunningAttempt attempt) {
+    attempt.count(false);
     refund();
-    policy.succeeded(attempts);
+    attempt.policy.succeeded(attempts);
   }
 
-  /** Returns the wait before the next attempt, or null if the call has ended. */
-  @Nullable Duration failed(Throwable failure, Predicate<Throwable> veto, boolean callerLeft) {
-    charge();
-    history.add(failure, null);
-    Duration wait = null;
-    try {
-      Outcome outcome = policy.classifier().classify(failure);
-      if (outcome == null && isVetoed(failure, veto)) {
-        outcome = Outcome.HARD_STOP;
-      }
-      if (outcome == null) {
-        wait = plan(failure, callerLeft);
-      } else {
-        ending = new Ending(outcome, "", failure);
-      }
-    } catch (Throwable thrown) {
-      ending = mistake("a predicate or the retryAfter function threw", thrown);
+  /** As {@link #after}, for an attempt that threw or whose value was rejected. */
+  final @Nullable Duration failed(
+      RunningAttempt attempt, @Nullable Rejection rejection, boolean callerLeft) {
+    Throwable failure = attempt.failure;
+    if (rejection != null && rejection.conditionFailure() != null) {
+      discard(attempt.value);
+      misbehaved(attempt, "the condition on the result threw", rejection.conditionFailure());
+      return null;
     }
-    return announce(wait);
-  }
-
-  /** As {@link #failed}, for a value. */
-  @Nullable Duration rejected(Rejection rejection, boolean callerLeft) {
-    charge();
-    Duration wait = null;
-    if (rejection.conditionFailure() == null) {
-      history.add(null, rejection.value());
-      wait = plan(null, callerLeft);
+    if (failure == null) {
+      addRejected(attempt.value);
     } else {
-      blameAttempt(mistake("the condition on the result threw", rejection.conditionFailure()));
+      addFailure(failure);
     }
-    if (ending == null || ending.thrown() != null) {
-      Rejection.discard(rejection.value());
+    Policy policy = source.current();
+    if (startTime == UNTIMED && source.isReplaceable()) {
+      startTime = Clock.commonTime(policy.clock); // A time limit may yet be set.
     }
-    return announce(wait);
-  }
-
-  /** Ends the call because the operation broke its contract. */
-  void misbehaved(String how) {
+    Decision decision = decide(policy, new Tally(attempts - 1, caseCounts), attempt);
+    caseCounts = decision.tally().cases();
+    if (decision.outcome() == Outcome.CANCELLED || callerLeft) {
+      attempt.forget();
+    } else {
+      attempt.count(decision.isRetriedKind());
+    }
     charge();
-    blameAttempt(mistake(how, null));
-    announce(null);
+
+    Ending stop;
+    if (decision.mistake() != null) {
+      stop = mistaken(policy, decision.reason(), decision.mistake());
+    } else if (failure != null && !decision.isRetriedKind()) {
+      stop = Ending.by(Objects.requireNonNull(decision.outcome()), failure);
+    } else if (failure != null && isForbidden(policy, attempt, failure)) {
+      stop = Ending.by(Outcome.HARD_STOP, failure);
+    } else if (decision.outcome() != null) {
+      stop = Ending.limit(decision.outcome(), decision.reason());
+    } else {
+      stop = refusalToWait(policy, decision.delay(), callerLeft);
+    }
+    if (stop == null && attempt.watch != null) {
+      attempt.watch.retrying();
+    }
+    return announce(policy, stop, decision.delay());
   }
 
-  /** The attempt threw nothing, so listeners hear of our error and not of an earlier failure. */
-  private void blameAttempt(Ending mistake) {
-    ending = mistake;
-    history.add(mistake.thrown(), null);
+  Decision decide(Policy policy, Tally before, RunningAttempt attempt) {
+    return Decider.decide(policy, before, elapsed(policy), attempt.failure);
+  }
+
+  private static boolean isForbidden(Policy policy, RunningAttempt attempt, Throwable failure) {
+    try {
+      return attempt.hasEmitted()
+          || (attempt.watch != null && attempt.watch.forbids(failure, policy.host.afterCommit()));
+    } catch (Throwable thrown) {
+      Log.fault(Level.WARNING, policy.who() + " is not retried: its commits are unknown", thrown);
+      return true;
+    }
+  }
+
+  /** Why the wait that was decided on may not begin, if anything. */
+  @Nullable Ending refusalToWait(Policy policy, Duration wait, boolean callerLeft) {
+    if (policy.host.shutdown() != null) {
+      waitEnd = System.nanoTime() + Durations.nanos(wait);
+    }
+    if (callerLeft || isCancelled(policy)) {
+      return cancellation(policy, null);
+    }
+    if (policy.breaker != null && policy.breaker.isOpen()) {
+      return Ending.CIRCUIT_OPEN;
+    }
+    return askBudget(policy) ? null : Ending.NO_BUDGET;
+  }
+
+  /** Ends the call because the operation or its condition broke the rules. */
+  final void misbehaved(RunningAttempt attempt, String how, @Nullable Throwable thrown) {
+    attempt.forget();
+    charge();
+    Ending stop = mistaken(attempt.policy, how, thrown);
+    // The attempt threw nothing, so listeners hear of our error and not of an earlier failure.
+    addFailure(Objects.requireNonNull(stop.thrown()));
+    announce(attempt.policy, stop, Duration.ZERO);
   }
 
   /** Ends the call in the middle of an attempt whose result nobody wants any more. */
-  void abandoned() {
+  final void abandoned(RunningAttempt attempt) {
+    attempt.forget();
     charge();
     cancel(null);
   }
 
-  /** Ends the call between attempts. */
-  void cancel(@Nullable Throwable executorFailure) {
-    refund();
-    finish(cancellation(executorFailure));
-  }
-
-  private boolean isVetoed(Throwable failure, Predicate<Throwable> veto) {
-    return policy.hooks().defaultStops().test(failure, policy.classifier().retryOn())
-        || veto.test(failure);
-  }
-
-  /** Strategy, server's wait, time limit, budget. Returns the wait, or null after a refusal. */
-  private @Nullable Duration plan(@Nullable Throwable failure, boolean callerLeft) {
-    Duration wait;
-    try {
-      wait = Objects.requireNonNull(strategy.next(attempts), "the strategy returned null");
-    } catch (Throwable thrown) {
-      return refuse(mistake("the strategy threw or returned null", thrown));
+  private @Nullable Duration announce(Policy policy, @Nullable Ending stop, Duration delay) {
+    if (stop == null || !stop.isLimit()) {
+      closeResult();
     }
-    if (wait.isNegative()) {
-      return refuse(NO_ATTEMPTS);
-    }
-    Duration asked = failure == null ? null : policy.retryAfter().apply(failure).orElse(null);
-    if (asked != null && asked.compareTo(wait) > 0) {
-      wait = asked;
-    }
-    if (policy.hooks().shutdown() != null) {
-      waitEnd = System.nanoTime() + Durations.nanos(wait);
-    }
-    if (asked != null && asked.compareTo(policy.maxRetryAfter()) > 0) {
-      String reason = "the server asked for a wait of " + Durations.text(asked);
-      return refuse(limit(Outcome.TIME_EXHAUSTED, reason));
-    }
-    if (isTooLate(wait)) {
-      return refuse(NO_TIME);
-    }
-    if (callerLeft || isCancelled()) {
-      return refuse(cancellation(null));
-    }
-    RetryBudget budget = policy.budget();
-    grant = budget == null ? null : budget.request(policy.clock());
-    return grant == Grant.REFUSED ? refuse(NO_BUDGET) : wait;
-  }
-
-  private boolean isTooLate(Duration wait) {
-    Duration limit = policy.giveUpAfter();
-    return limit != null
-        && wait.compareTo(limit.minusNanos(Math.max(0, policy.clock().nanoTime() - startTime))) > 0;
-  }
-
-  private @Nullable Duration refuse(Ending why) {
-    ending = why;
-    return null;
-  }
-
-  private @Nullable Duration announce(@Nullable Duration wait) {
-    policy
-        .listeners()
-        .onFailure(new FailedAttempt(policy.name(), attempts, history.lastFailure(), wait));
-    if (ending != null) {
-      finish(ending);
+    Duration wait = stop == null ? delay : null;
+    policy.listeners.onFailure(
+        new FailedAttempt(policy.name, policy.method, attempts, lastFailure(), wait));
+    if (stop != null) {
+      finish(policy, stop);
     }
     return wait;
   }
 
-  private void finish(Ending how) {
-    ending = how;
-    policy
-        .listeners()
-        .onFinish(new FinishedCall(policy.name(), how.outcome(), attempts, history.lastFailure()));
+  // While it waits.
+
+  final long elapsed(Policy policy) {
+    long start = startTime;
+    return policy.giveUpAfter == null || start == UNTIMED
+        ? 0
+        : Math.max(0, Clock.commonTime(policy.clock) - start);
   }
 
-  /** A retry ran and did not succeed. */
-  private void charge() {
-    RetryBudget budget = policy.budget();
-    if (budget != null && grant == Grant.ON_CREDIT) {
-      budget.charge(policy.clock());
+  /** A virtual clock skips this wait, which is time for this call and those around it. */
+  final void countWait(Clock clock, Duration wait) {
+    if (clock instanceof Clock.Skipping) {
+      age(clock, wait);
+      Nest.forEachCall(enclosing, outer -> outer.age(clock, wait));
     }
-    grant = null;
   }
 
-  /** A retry succeeded, or never ran. */
-  private void refund() {
-    RetryBudget budget = policy.budget();
-    if (budget != null && grant == Grant.PREPAID) {
-      budget.refund(policy.clock());
+  private synchronized void age(Clock clock, Duration wait) {
+    if (startTime != UNTIMED && source.current().clock == clock) {
+      startTime = startTime - Durations.nanos(wait);
     }
-    grant = null;
   }
 
-  boolean isCancelled() {
-    Cancellation cancellation = policy.cancellation();
-    Shutdown shutdown = policy.hooks().shutdown();
-    return (cancellation != null && cancellation.isCancelled())
-        || (shutdown != null && attempts > 0 && shutdown.cancels(waitEnd));
+  /** Queues for a turn of the budget. The waiter is woken at the time limit. */
+  final void hold(Waiter waiter, Runnable onTurn) {
+    Objects.requireNonNull(ticket).hold(timeLeft(source.current()), waiter, onTurn);
   }
 
-  /** Has the waiter woken whenever {@link #isCancelled} may have changed. */
-  void watch(Waiter waiter) {
-    Cancellation cancellation = policy.cancellation();
-    if (cancellation != null) {
-      cancellation.add(waiter);
+  final @Nullable Duration timeLeft(Policy policy) {
+    return policy.giveUpAfter == null ? null : policy.giveUpAfter.minusNanos(elapsed(policy));
+  }
+
+  /** Whether the call has to end in place of its next attempt. */
+  final boolean isWaitCut(Policy policy) {
+    return isCancelled(policy) || (attempts > 0 && (policy.off || isTooLate(policy)));
+  }
+
+  final boolean isTooLate(Policy policy) {
+    Ticket granted = ticket;
+    return (granted != null && granted.isOverdue())
+        || Decider.isTooLate(policy, elapsed(policy), Duration.ZERO);
+  }
+
+  private boolean isCancelled(Policy policy) {
+    return policy.isCancelled() || isShutDown(policy);
+  }
+
+  private boolean isShutDown(Policy policy) {
+    Shutdown shutdown = policy.host.shutdown();
+    if (shutdown == null || attempts == 0 || !shutdown.hasBegun()) {
+      return false;
     }
-    Shutdown shutdown = policy.hooks().shutdown();
+    Ticket granted = ticket;
+    return shutdown.cancels(granted != null && granted.wasHeld() ? System.nanoTime() : waitEnd);
+  }
+
+  /** Whether a running attempt may as well stop. */
+  boolean isUnwanted() {
+    Ending how = ending;
+    return source.current().isCancelled() || (how != null && how.outcome() == Outcome.CANCELLED);
+  }
+
+  /** Has the waiter woken whenever {@link #isWaitCut} may have changed by another's doing. */
+  final void watch(Waiter waiter) {
+    Policy policy = source.current();
+    Shutdown shutdown = policy.host.shutdown();
+    if (policy.cancellation != null) {
+      policy.cancellation.add(waiter);
+    }
     if (shutdown != null) {
       shutdown.add(waiter);
     }
   }
 
-  void unwatch(Waiter waiter) {
-    Cancellation cancellation = policy.cancellation();
-    if (cancellation != null) {
-      cancellation.remove(waiter);
+  final void unwatch(Waiter waiter) {
+    Policy policy = source.current();
+    Shutdown shutdown = policy.host.shutdown();
+    if (policy.cancellation != null) {
+      policy.cancellation.remove(waiter);
     }
-    Shutdown shutdown = policy.hooks().shutdown();
     if (shutdown != null) {
       shutdown.remove(waiter);
     }
   }
 
-  /** The limit that the ended call reached, or null if it ended otherwise. */
-  @Nullable RetryLimitExceededException limitReached() {
-    Ending how = Objects.requireNonNull(ending);
+  // The end.
+
+  /** Ends the call for the reason that {@link #isWaitCut} has found. */
+  final void cutWait(boolean callerLeft) {
+    Policy policy = source.current();
+    if (callerLeft || isCancelled(policy)) {
+      cancel(null);
+    } else {
+      finish(policy, isTooLate(policy) ? Ending.NO_TIME : Ending.NO_ATTEMPTS);
+    }
+  }
+
+  final void cancel(@Nullable Throwable executorFailure) {
+    Policy policy = source.current();
+    finish(policy, cancellation(policy, executorFailure));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  final void finish(Policy policy, Ending how) {
+    refund();
+    ending = how;
+    if (how == Ending.CIRCUIT_OPEN) {
+      policy.host.refused();
+    }
+    policy.listeners.onFinish(
+        new FinishedCall(policy.name, policy.method, how.outcome(), attempts, lastFailure()));
+  }
+
+  /** Whether it has ended without a value. */
+  final boolean hasEnded() {
+    return ending != null;
+  }
+
+  final Ending ending() {
+    return Objects.requireNonNull(ending);
+  }
+
+  /** The limit's exception, or the one that ended the call in another way. */
+  @SuppressWarnings("ReferenceEquality")
+  final Throwable endedWith() {
+    Ending how = ending();
     if (how.thrown() != null) {
+      return how.thrown();
+    }
+    String message = describe(source.current(), "gave up") + ": " + how.reason();
+    Throwable limit =
+        withEarlier(
+            how == Ending.CIRCUIT_OPEN
+                ? new CircuitOpenException(message, attempts, this)
+                : new RetryLimitExceededException(message, how.outcome(), attempts, this));
+    ending = new Ending(how.outcome(), how.reason(), limit, true);
+    return limit;
+  }
+
+  /** What the caller of the ended call gets, if no fallback answers. */
+  final Throwable failure() {
+    Throwable last = lastFailure();
+    return last != null && ending().isLimit() && source.current().rethrowLast ? last : endedWith();
+  }
+
+  /** The fallback that answers the ended call, if any. */
+  final Invoker.@Nullable Recovery recovery() {
+    if (!ending().answerable() || !invoker.hasFallback()) {
       return null;
     }
-    return history.limit(describe("gave up") + ": " + how.reason(), how.outcome(), attempts);
-  }
-
-  /** What the caller of the ended call gets, if there is no fallback. */
-  Throwable failure() {
-    Throwable thrown = Objects.requireNonNull(ending).thrown();
-    if (thrown == null && policy.rethrowLast()) {
-      thrown = history.lastFailure();
+    var limit = ending().isLimit() ? (RetryLimitExceededException) endedWith() : null;
+    Invoker.Recovery recovery = invoker.recovery(operation, limit, lastFailure());
+    if (recovery != null && !recovery.getsLimit()) {
+      closeResult();
     }
-    return thrown == null ? Objects.requireNonNull(limitReached()) : thrown;
+    return recovery;
   }
 
-  private static Ending limit(Outcome outcome, String reason) {
-    return new Ending(outcome, reason, null);
+  private Ending mistaken(Policy policy, String what, @Nullable Throwable thrown) {
+    return Ending.error(
+        Outcome.HARD_STOP, mistake(describe(policy, "stopped") + ": " + what, thrown));
   }
 
-  private Ending mistake(String what, @Nullable Throwable thrown) {
-    return new Ending(
-        Outcome.HARD_STOP, what, history.mistake(describe("stopped") + ": " + what, thrown));
-  }
-
-  private Ending cancellation(@Nullable Throwable executorFailure) {
-    String message = describe("was cancelled");
-    Shutdown shutdown = policy.hooks().shutdown();
+  private Ending cancellation(Policy policy, @Nullable Throwable executorFailure) {
+    String message = describe(policy, "was cancelled");
+    Shutdown shutdown = policy.host.shutdown();
     if (executorFailure != null) {
       message += ": the executor rejected the next one";
     } else if (shutdown != null && shutdown.hasBegun()) {
       message += ": the application is shutting down";
     }
-    var thrown = new RetryCancelledException(message, history.lastFailure());
+    if (shutdown != null && isShutDown(policy)) {
+      shutdown.countEnded();
+    }
+    var thrown = new RetryCancelledException(message, lastFailure());
     if (executorFailure != null) {
       thrown.addSuppressed(executorFailure);
     }
-    return new Ending(Outcome.CANCELLED, message, thrown);
+    return Ending.error(Outcome.CANCELLED, thrown);
   }
 
-  private String describe(String verb) {
-    String place = policy.hooks().place();
-    String who = place == null ? policy.name() : place + " (" + policy.name() + ")";
-    return who + " " + verb + " after " + attempts + (attempts == 1 ? " attempt" : " attempts");
+  private String describe(Policy policy, String verb) {
+    return policy.who()
+        + " "
+        + verb
+        + " after "
+        + attempts
+        + (attempts == 1 ? " attempt" : " attempts");
   }
 }

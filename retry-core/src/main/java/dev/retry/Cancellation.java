@@ -1,6 +1,7 @@
 package dev.retry;
 
 import dev.retry.internal.Durations;
+import dev.retry.internal.Threads;
 import dev.retry.internal.Waiter;
 import java.time.Duration;
 import java.util.Map;

@@ -1,9 +1,10 @@
 package dev.retry;
 
 import dev.retry.internal.CallerContext;
-import dev.retry.internal.Hooks;
+import dev.retry.internal.Host;
 import dev.retry.internal.Log;
 import java.lang.System.Logger.Level;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a caller's context to other threads. A fault in doing so never ends or stalls a call. */
@@ -11,24 +12,22 @@ final class Contexts {
 
   private Contexts() {}
 
-  static CallerContext capture(Hooks hooks) {
+  static CallerContext capture(Host host) {
     try {
-      return hooks.context().get();
+      return host.capture();
     } catch (Throwable thrown) {
       return without(thrown);
     }
   }
 
-  /** Runs a step as the caller would, and gives the thread back as it was. */
-  static void run(CallerContext context, @Nullable ClassLoader loader, Runnable step) {
+  /** Runs a step with the caller's class loader, and gives the thread back as it was. */
+  static void withLoader(@Nullable ClassLoader loader, Runnable step) {
     Thread thread = Thread.currentThread();
     ClassLoader previous = thread.getContextClassLoader();
     boolean switched = previous != loader && trySet(thread, loader);
-    CallerContext.Scope scope = enter(context);
     try {
       step.run();
     } finally {
-      leave(scope);
       if (switched) {
         thread.setContextClassLoader(previous);
       }
@@ -42,6 +41,16 @@ final class Contexts {
       return true;
     } catch (SecurityException refused) {
       return false;
+    }
+  }
+
+  /** Runs a step with the caller's thread-locals. */
+  static <T> @Nullable T within(CallerContext context, Supplier<@Nullable T> step) {
+    CallerContext.Scope scope = enter(context);
+    try {
+      return step.get();
+    } finally {
+      leave(scope);
     }
   }
 

@@ -7,12 +7,19 @@ import org.jspecify.annotations.Nullable;
 public final class FailedAttempt {
 
   private final String name;
+  private final @Nullable String method;
   private final int attempt;
   private final @Nullable Throwable failure;
   private final @Nullable Duration wait;
 
-  FailedAttempt(String name, int attempt, @Nullable Throwable failure, @Nullable Duration wait) {
+  FailedAttempt(
+      String name,
+      @Nullable String method,
+      int attempt,
+      @Nullable Throwable failure,
+      @Nullable Duration wait) {
     this.name = name;
+    this.method = method;
     this.attempt = attempt;
     this.failure = failure;
     this.wait = wait;
@@ -21,6 +28,11 @@ public final class FailedAttempt {
   /** The name of the {@link Retry}. */
   public String name() {
     return name;
+  }
+
+  /** The annotated method, as {@code Class.method}; null for any other call. */
+  public @Nullable String method() {
+    return method;
   }
 
   /** 1 for the first attempt. */

@@ -6,12 +6,19 @@ import org.jspecify.annotations.Nullable;
 public final class FinishedCall {
 
   private final String name;
+  private final @Nullable String method;
   private final Outcome outcome;
   private final int attempts;
   private final @Nullable Throwable failure;
 
-  FinishedCall(String name, Outcome outcome, int attempts, @Nullable Throwable failure) {
+  FinishedCall(
+      String name,
+      @Nullable String method,
+      Outcome outcome,
+      int attempts,
+      @Nullable Throwable failure) {
     this.name = name;
+    this.method = method;
     this.outcome = outcome;
     this.attempts = attempts;
     this.failure = failure;
@@ -22,12 +29,19 @@ public final class FinishedCall {
     return name;
   }
 
+  /** The annotated method, as {@code Class.method}; null for any other call. */
+  public @Nullable String method() {
+    return method;
+  }
+
   /** How the call ended. */
   public Outcome outcome() {
     return outcome;
   }
 
-  /** How often the operation was called; 0 if it was cancelled before the first attempt. */
+  /**
+   * How often the operation was called; 0 if it was cancelled or refused before the first attempt.
+   */
   public int attempts() {
     return attempts;
   }

@@ -1,21 +1,43 @@
 package dev.retry;
 
 import dev.retry.internal.Causes;
+import dev.retry.internal.Log;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What went wrong in one call, in bounded memory, and the exceptions that tell of it. */
+/**
+ * What went wrong in one call, in bounded memory. It is the base of {@link Call} and not a field of
+ * it, so that a waiting call is one object.
+ */
 @SuppressWarnings("ReferenceEquality") // An operation may throw one object again and again.
-final class History {
+abstract class History {
 
   private static final int MOST_EARLIER = 8;
 
   private @Nullable Throwable lastFailure;
-  private @Nullable Object lastResult;
   private @Nullable List<Throwable> earlier;
+  private @Nullable Object lastResult;
+  private boolean rejected;
+  private boolean resultIsOpen;
 
-  void add(@Nullable Throwable failure, @Nullable Object result) {
+  final void addFailure(Throwable failure) {
+    replaceFailure(failure);
+    lastResult = null;
+    rejected = false;
+    resultIsOpen = false;
+  }
+
+  final void addRejected(@Nullable Object result) {
+    replaceFailure(null);
+    lastResult = result;
+    rejected = true;
+    resultIsOpen = true;
+  }
+
+  private void replaceFailure(@Nullable Throwable failure) {
     if (lastFailure != null && lastFailure != failure) {
       if (earlier == null) {
         earlier = new ArrayList<>(2);
@@ -25,7 +47,6 @@ final class History {
       }
     }
     lastFailure = failure;
-    lastResult = result;
   }
 
   private static boolean holds(List<Throwable> failures, Throwable failure) {
@@ -37,13 +58,41 @@ final class History {
     return false;
   }
 
-  @Nullable Throwable lastFailure() {
+  final @Nullable Throwable lastFailure() {
     return lastFailure;
   }
 
-  RetryLimitExceededException limit(String message, Outcome outcome, int attempts) {
-    var limit =
-        new RetryLimitExceededException(message, outcome, attempts, lastFailure, lastResult);
+  final @Nullable Object lastResult() {
+    return lastResult;
+  }
+
+  final boolean endsInRejection() {
+    return rejected;
+  }
+
+  /** Nobody will get the last rejected value. It is closed, unless it has been. */
+  final void closeResult() {
+    if (resultIsOpen) {
+      resultIsOpen = false;
+      discard(lastResult);
+    }
+  }
+
+  static void discard(@Nullable Object value) {
+    if (value instanceof AutoCloseable resource) {
+      try {
+        resource.close();
+      } catch (Throwable thrown) {
+        if (thrown instanceof InterruptedException) {
+          Thread.currentThread().interrupt();
+        }
+        Log.fault(
+            Level.WARNING, "Could not close a rejected " + value.getClass().getName(), thrown);
+      }
+    }
+  }
+
+  final RetryLimitExceededException withEarlier(RetryLimitExceededException limit) {
     if (earlier != null) {
       earlier.stream().filter(failure -> failure != lastFailure).forEach(limit::addSuppressed);
     }
@@ -51,7 +100,7 @@ final class History {
   }
 
   /** The error for a mistake in the user's strategy or predicate. The operation's failure stays. */
-  IllegalStateException mistake(String message, @Nullable Throwable thrown) {
+  final IllegalStateException mistake(String message, @Nullable Throwable thrown) {
     var error = new IllegalStateException(message, lastFailure == null ? thrown : lastFailure);
     if (thrown != null && thrown != error.getCause()) {
       error.addSuppressed(thrown);
@@ -60,14 +109,17 @@ final class History {
   }
 
   /**
-   * Returns what a fallback threw, with the limit as a suppressed exception if the operation's
-   * failure would otherwise be lost. An exception that is reused gets no more than one.
+   * Returns what a fallback threw, with what it answered as a suppressed exception if the
+   * operation's failure would otherwise be lost. An exception that is reused gets no more than one.
    */
-  static Throwable keeping(RetryLimitExceededException limit, Throwable thrown) {
-    if (!Causes.any(thrown, link -> link == limit || link == limit.getCause())
-        && List.of(thrown.getSuppressed()).stream()
-            .noneMatch(RetryLimitExceededException.class::isInstance)) {
-      thrown.addSuppressed(limit);
+  final Throwable keeping(Throwable answered, Throwable thrown) {
+    Class<?> kind =
+        answered instanceof RetryLimitExceededException
+            ? RetryLimitExceededException.class
+            : answered.getClass();
+    if (!Causes.any(thrown, link -> link == answered || link == lastFailure)
+        && Arrays.stream(thrown.getSuppressed()).noneMatch(kind::isInstance)) {
+      thrown.addSuppressed(answered);
     }
     return thrown;
   }

@@ -1,6 +1,7 @@
 package dev.retry;
 
 import dev.retry.internal.Invoker;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The four shapes of lambda that a user can pass. */
@@ -11,18 +12,23 @@ enum Invokers implements Invoker<Object> {
   RUN_WITH_ATTEMPT;
 
   @Override
-  public @Nullable Object invoke(Object operation, Attempt attempt) throws Exception {
+  public @Nullable Object attempt(Object operation, @Nullable Attempt attempt) throws Exception {
     if (this == CALL) {
       return ((Retry.Operation<?, ?>) operation).call();
     }
     if (this == CALL_WITH_ATTEMPT) {
-      return ((Retry.AttemptOperation<?, ?>) operation).call(attempt);
+      return ((Retry.AttemptOperation<?, ?>) operation).call(Objects.requireNonNull(attempt));
     }
     if (this == RUN) {
       ((Retry.Action<?>) operation).run();
     } else {
-      ((Retry.AttemptAction<?>) operation).run(attempt);
+      ((Retry.AttemptAction<?>) operation).run(Objects.requireNonNull(attempt));
     }
     return null;
+  }
+
+  @Override
+  public boolean needsAttempt() {
+    return this == CALL_WITH_ATTEMPT || this == RUN_WITH_ATTEMPT;
   }
 }

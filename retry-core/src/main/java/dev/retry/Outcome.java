@@ -10,7 +10,7 @@ public enum Outcome {
   ATTEMPTS_EXHAUSTED,
   /** The next attempt would start too late, or the server asked for too long a wait. */
   TIME_EXHAUSTED,
-  /** The {@link RetryBudget} had no token left. */
+  /** The {@link RetryBudget} had no token left, or the {@link CircuitBreaker} is open. */
   BUDGET_EXHAUSTED,
   /** The thread was interrupted, or the call was cancelled. */
   CANCELLED

@@ -2,7 +2,8 @@ package dev.retry;
 
 import dev.retry.internal.Causes;
 import dev.retry.internal.Clock;
-import dev.retry.internal.Hooks;
+import dev.retry.internal.Engine;
+import dev.retry.internal.Failures;
 import dev.retry.internal.Listeners;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,23 +35,18 @@ import org.jspecify.annotations.Nullable;
  * interrupt or a {@link Cancellation}. If a strategy or predicate throws, the caller gets an {@link
  * IllegalStateException} whose cause is the operation's failure.
  */
-public final class Retry {
+public final class Retry extends Engine.Shell {
 
-  static {
-    var unused = new CoreEngine();
-  }
+  private final Source source;
 
-  final Strategy strategy;
-  final Policy policy;
-
-  private Retry(Strategy strategy, Policy policy) {
-    this.strategy = Arguments.notNull("strategy", strategy);
-    this.policy = policy;
+  Retry(Source source) {
+    super(source);
+    this.source = source;
   }
 
   /** Retries every {@link Exception} as the strategy says. */
   public static Retry of(Strategy strategy) {
-    return new Retry(strategy, Policy.PLAIN);
+    return new Retry(Source.of(Arguments.notNull("strategy", strategy)));
   }
 
   /** Starts from the settings of {@link #of}. */
@@ -57,40 +54,39 @@ public final class Retry {
     return of(strategy).toBuilder();
   }
 
-  /** Starts from this one's settings. The copy shares its budget. */
+  /** Starts from this one's settings. The copy shares its budget and its circuit breaker. */
   public Builder toBuilder() {
-    return new Builder(strategy, policy);
+    return new Builder(source);
   }
 
   /** A copy that obeys this cancellation, as well as any that this one already obeys. */
   public Retry cancelledBy(Cancellation cancellation) {
     Arguments.notNull("cancellation", cancellation);
-    Builder copy = toBuilder();
-    copy.cancellation =
-        copy.cancellation == null ? cancellation : copy.cancellation.or(cancellation);
-    return copy.build();
+    Cancellation obeyed = source.current().cancellation;
+    Cancellation both = obeyed == null ? cancellation : obeyed.or(cancellation);
+    return source.with(policy -> policy.cancellation = both);
   }
 
   /** Calls the operation on this thread until it returns, and returns its value. */
   public <T extends @Nullable Object, E extends Exception> T call(Operation<T, E> operation)
       throws E {
-    return BlockingRunner.run(policy, strategy, Invokers.CALL, operation, null);
+    return BlockingLoop.call(source, null, Invokers.CALL, operation, null);
   }
 
   /** As {@link #call}, without a value. */
   public <E extends Exception> void run(Action<E> action) throws E {
-    BlockingRunner.run(policy, strategy, Invokers.RUN, action, null);
+    BlockingLoop.call(source, null, Invokers.RUN, action, null);
   }
 
   /** As {@link #call}, and tells the operation which attempt it is. */
   public <T extends @Nullable Object, E extends Exception> T callWithAttempt(
       AttemptOperation<T, E> operation) throws E {
-    return BlockingRunner.run(policy, strategy, Invokers.CALL_WITH_ATTEMPT, operation, null);
+    return BlockingLoop.call(source, null, Invokers.CALL_WITH_ATTEMPT, operation, null);
   }
 
   /** As {@link #run}, and tells the action which attempt it is. */
   public <E extends Exception> void runWithAttempt(AttemptAction<E> action) throws E {
-    BlockingRunner.run(policy, strategy, Invokers.RUN_WITH_ATTEMPT, action, null);
+    BlockingLoop.call(source, null, Invokers.RUN_WITH_ATTEMPT, action, null);
   }
 
   /**
@@ -102,7 +98,7 @@ public final class Retry {
   public <T extends @Nullable Object, E extends Exception> T callUntil(
       Operation<T, E> operation, Predicate<? super T> accepted) throws E {
     var condition = (Predicate<@Nullable Object>) Arguments.notNull("accepted", accepted);
-    return BlockingRunner.run(policy, strategy, Invokers.CALL, operation, condition);
+    return BlockingLoop.call(source, null, Invokers.CALL, operation, condition);
   }
 
   /**
@@ -113,18 +109,18 @@ public final class Retry {
    */
   public <T extends @Nullable Object> CompletableFuture<T> callAsync(
       Operation<? extends CompletionStage<T>, ? extends Exception> operation) {
-    return RetryFuture.start(this, Invokers.CALL, operation, null);
+    return RetryFuture.start(source, Invokers.CALL, operation);
   }
 
   /** As {@link #callAsync}, and tells the operation which attempt it is. */
   public <T extends @Nullable Object> CompletableFuture<T> callAsyncWithAttempt(
       AttemptOperation<? extends CompletionStage<T>, ? extends Exception> operation) {
-    return RetryFuture.start(this, Invokers.CALL_WITH_ATTEMPT, operation, null);
+    return RetryFuture.start(source, Invokers.CALL_WITH_ATTEMPT, operation);
   }
 
   /** Whether a {@link DoNotRetryException} or a {@link DoNotRetry} type is in the cause chain. */
   public static boolean isHardStop(@Nullable Throwable failure) {
-    return Causes.any(failure, Classifier::isMarked);
+    return Causes.any(failure, Failures::isMarked);
   }
 
   /** Whether a {@link RetryLimitExceededException} is in the cause chain. */
@@ -138,12 +134,13 @@ public final class Retry {
    */
   public static boolean isCancelled(@Nullable Throwable failure) {
     return Causes.any(
-        failure, link -> Classifier.isInterrupt(link) || link instanceof CancellationException);
+        failure, link -> Failures.isInterrupt(link) || link instanceof CancellationException);
   }
 
   @Override
   public String toString() {
-    return policy.name() + ": " + strategy;
+    Policy policy = source.current();
+    return policy.name + ": " + (policy.off ? Strategy.never() : policy.strategy);
   }
 
   /** A lambda that returns a value. */
@@ -176,46 +173,27 @@ public final class Retry {
    */
   public static final class Builder {
 
-    private final Strategy strategy;
-    private final List<Class<? extends Throwable>> retryOn;
-    private final List<Predicate<Throwable>> retryIf;
-    private final List<Class<? extends Throwable>> doNotRetryOn;
-    private final List<RetryListener> listeners;
-    private String name;
-    private boolean rethrowLast;
-    private @Nullable Duration giveUpAfter;
-    private @Nullable RetryBudget budget;
-    private Function<Throwable, Optional<Duration>> retryAfter;
-    private Duration maxRetryAfter;
-    private Clock clock;
-    private @Nullable Executor executor;
-    private @Nullable Cancellation cancellation;
-    Hooks hooks;
+    private final Source from;
 
-    private Builder(Strategy strategy, Policy from) {
-      this.strategy = strategy;
-      retryOn = new ArrayList<>(from.classifier().retryOn());
-      retryIf = new ArrayList<>(from.classifier().retryIf());
-      doNotRetryOn = new ArrayList<>(from.classifier().doNotRetryOn());
-      listeners = new ArrayList<>(from.listeners().asList());
-      name = from.name();
-      rethrowLast = from.rethrowLast();
-      giveUpAfter = from.giveUpAfter();
-      budget = from.budget();
-      retryAfter = from.retryAfter();
-      maxRetryAfter = from.maxRetryAfter();
-      clock = from.clock();
-      executor = from.executor();
-      cancellation = from.cancellation();
-      hooks = from.hooks();
+    /** Kept as steps, so that a copy can follow a change of what it does not set itself. */
+    private final List<Consumer<Policy>> edits = new ArrayList<>();
+
+    private final List<Class<? extends Throwable>> caseTypes = new ArrayList<>();
+
+    private Builder(Source from) {
+      this.from = from;
+    }
+
+    private Builder edit(Consumer<Policy> edit) {
+      edits.add(edit);
+      return this;
     }
 
     /** The name in messages and events; {@code retry} by default. */
     public Builder name(String name) {
       Arguments.require(
           !Arguments.notNull("name", name).isBlank(), "name", "more than blanks", '"' + name + '"');
-      this.name = name;
-      return this;
+      return edit(policy -> policy.name = name);
     }
 
     /**
@@ -225,13 +203,14 @@ public final class Retry {
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final Builder retryOn(Class<? extends Throwable>... types) {
-      return add("retryOn", retryOn, types);
+      var more = listOf("retryOn", types);
+      return edit(policy -> policy.ownRetryOn = Policy.join(policy.ownRetryOn, more));
     }
 
     /** As {@link #retryOn}. The predicate is shown the failure itself, not each of its causes. */
     public Builder retryIf(Predicate<Throwable> predicate) {
-      retryIf.add(Arguments.notNull("retryIf", predicate));
-      return this;
+      var more = List.of(Arguments.notNull("retryIf", predicate));
+      return edit(policy -> policy.retryIf = Policy.join(policy.retryIf, more));
     }
 
     /**
@@ -241,29 +220,58 @@ public final class Retry {
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final Builder doNotRetryOn(Class<? extends Throwable>... types) {
-      return add("doNotRetryOn", doNotRetryOn, types);
+      var more = listOf("doNotRetryOn", types);
+      return edit(policy -> policy.doNotRetryOn = Policy.join(policy.doNotRetryOn, more));
     }
 
-    private Builder add(
-        String setting, List<Class<? extends Throwable>> list, Class<? extends Throwable>[] types) {
+    /** As {@link #doNotRetryOn}. The predicate is shown the failure itself. */
+    public Builder doNotRetryIf(Predicate<Throwable> predicate) {
+      var more = List.of(Arguments.notNull("doNotRetryIf", predicate));
+      return edit(policy -> policy.doNotRetryIf = Policy.join(policy.doNotRetryIf, more));
+    }
+
+    private static List<Class<? extends Throwable>> listOf(
+        String setting, Class<? extends Throwable>[] types) {
       for (Class<? extends Throwable> type : Arguments.notNull(setting, types)) {
-        list.add(Arguments.notNull("a type in " + setting, type));
+        Arguments.notNull("a type in " + setting, type);
       }
-      return this;
+      return List.of(types);
+    }
+
+    /**
+     * Gives failures that have this type in their cause chain a strategy of their own, which counts
+     * only them. They are retried whatever {@link #retryOn} says, but {@link #doNotRetryOn} wins.
+     * Of several cases, the first that fits takes a failure.
+     *
+     * <pre>{@code
+     * Retry.builder(maxAttempts(3, constant(ofMillis(100))))
+     *     .on(ThrottledException.class, maxAttempts(10, constant(ofSeconds(5))))
+     * }</pre>
+     */
+    public Builder on(Class<? extends Throwable> type, Strategy strategy) {
+      caseTypes.add(Arguments.notNull("type", type));
+      return on(failure -> Causes.any(failure, type::isInstance), strategy);
+    }
+
+    /** As {@link #on(Class, Strategy)}. The predicate is shown the failure itself. */
+    public Builder on(Predicate<Throwable> predicate, Strategy strategy) {
+      Arguments.notNull("predicate", predicate);
+      Arguments.notNull("strategy", strategy);
+      return edit(policy -> policy.addCase(predicate, strategy));
     }
 
     /** Adds a listener. Listeners run in the order in which they were added. */
     public Builder listener(RetryListener listener) {
-      listeners.add(Arguments.notNull("listener", listener));
-      return this;
+      var more = List.of(Arguments.notNull("listener", listener));
+      return edit(
+          policy -> policy.listeners = new Listeners(Policy.join(policy.listeners.asList(), more)));
     }
 
     /**
      * At a limit, throws the last failure itself. A rejected value has none, and is still wrapped.
      */
     public Builder rethrowLast() {
-      rethrowLast = true;
-      return this;
+      return edit(policy -> policy.rethrowLast = true);
     }
 
     /**
@@ -271,19 +279,29 @@ public final class Retry {
      * wait in vain. It never interrupts an attempt and never discards a success.
      */
     public Builder giveUpAfter(Duration limit) {
-      Arguments.require(
-          Arguments.notNull("giveUpAfter", limit).compareTo(Duration.ZERO) > 0,
-          "giveUpAfter",
-          "positive",
-          limit);
-      giveUpAfter = limit;
-      return this;
+      Arguments.positive("giveUpAfter", limit);
+      return edit(policy -> policy.giveUpAfter = limit);
+    }
+
+    /**
+     * Fails an attempt that is still running after this much real time with {@link
+     * AttemptTimeoutException}. A blocking attempt is interrupted, and a future is cancelled.
+     */
+    public Builder attemptTimeout(Duration timeout) {
+      Arguments.positive("attemptTimeout", timeout);
+      return edit(policy -> policy.attemptTimeout = timeout);
+    }
+
+    /** Starts no attempt while this breaker is open. */
+    public Builder circuitBreaker(CircuitBreaker breaker) {
+      Arguments.notNull("circuitBreaker", breaker);
+      return edit(policy -> policy.breaker = breaker);
     }
 
     /** Retries only while this budget has a token. */
     public Builder budget(RetryBudget budget) {
-      this.budget = Arguments.notNull("budget", budget);
-      return this;
+      Arguments.notNull("budget", budget);
+      return edit(policy -> policy.budget = budget);
     }
 
     /**
@@ -291,20 +309,20 @@ public final class Retry {
      * wait is used; it never overrides a stop.
      */
     public Builder retryAfter(Function<Throwable, Optional<Duration>> finder) {
-      retryAfter = Arguments.notNull("retryAfter", finder);
-      return this;
+      Arguments.notNull("retryAfter", finder);
+      return edit(policy -> policy.retryAfter = finder);
     }
 
     /** Gives up at once if the server asks for a longer wait than this; 30 seconds by default. */
     public Builder maxRetryAfter(Duration longest) {
-      maxRetryAfter = Arguments.notNegative("maxRetryAfter", longest);
-      return this;
+      Arguments.notNegative("maxRetryAfter", longest);
+      return edit(policy -> policy.maxRetryAfter = longest);
     }
 
     /** The source of time and of waiting. */
     public Builder clock(RetryClock clock) {
-      this.clock = (Clock) Arguments.notNull("clock", clock);
-      return this;
+      Arguments.notNull("clock", clock);
+      return edit(policy -> policy.clock = (Clock) clock);
     }
 
     /**
@@ -312,33 +330,22 @@ public final class Retry {
      * If it rejects one, the call ends with {@link RetryCancelledException}.
      */
     public Builder executor(Executor executor) {
-      this.executor = Arguments.notNull("executor", executor);
-      return this;
+      Arguments.notNull("executor", executor);
+      return edit(policy -> policy.executor = executor);
     }
 
     /**
      * Builds the retry.
      *
-     * @throws IllegalArgumentException if a {@link #retryOn} type can never be retried
+     * @throws IllegalArgumentException if the type of a {@link #retryOn} or of a case can never be
+     *     retried
      */
     public Retry build() {
-      return new Retry(
-          strategy,
-          new Policy(
-              name,
-              new Classifier(retryOn, retryIf, doNotRetryOn),
-              new Listeners(listeners),
-              rethrowLast,
-              giveUpAfter,
-              budget,
-              retryAfter,
-              maxRetryAfter,
-              clock,
-              executor,
-              cancellation,
-              hooks,
-              BlockingRunner.attempt(1, cancellation),
-              new FinishedCall(name, Outcome.SUCCESS, 1, null)));
+      Source built = from.edited(edits);
+      Policy policy = built.current();
+      policy.requireRetriable("retryOn", policy.ownRetryOn);
+      policy.requireRetriable("on", caseTypes);
+      return new Retry(built);
     }
   }
 }

@@ -12,8 +12,9 @@ import java.util.concurrent.atomic.AtomicLong;
  * }</pre>
  *
  * <p>The balance starts full. A retry needs one token, and costs it if it fails. Every successful
- * call earns {@code ratio} tokens, and every second earns 0.1. Calls that share a budget should
- * share a clock.
+ * call earns {@code ratio} tokens, and every second earns 0.1. Retries that are under way are
+ * bounded too: there are {@code maxTokens} turns, and a retry that finds none is held until one is
+ * free. Calls that share a budget should share a clock.
  */
 public final class RetryBudget {
 
@@ -32,6 +33,7 @@ public final class RetryBudget {
 
   private final long reward;
   private final long capacity;
+  private final Turns turns;
 
   /** When time alone will have filled the budget. Balance and time in one word need no lock. */
   private final AtomicLong fullAt = new AtomicLong(FULL);
@@ -45,6 +47,7 @@ public final class RetryBudget {
         maxTokens);
     this.reward = Math.round(ratio * TOKEN);
     this.capacity = maxTokens * TOKEN;
+    this.turns = new Turns(maxTokens);
   }
 
   /** A budget of 10 tokens. With a ratio of 0.1, ten successes pay for one failed retry. */
@@ -92,6 +95,15 @@ public final class RetryBudget {
     if (fullAt.get() != FULL) {
       add(reward, clock);
     }
+    turns.free();
+  }
+
+  boolean isSpent(Clock clock) {
+    return balance(fullAt.get(), clock.nanoTime()) < TOKEN;
+  }
+
+  Turns turns() {
+    return turns;
   }
 
   double tokens(Clock clock) {

@@ -1,15 +1,16 @@
 package dev.retry;
 
 import dev.retry.internal.AsyncCall;
+import dev.retry.internal.CallerContext;
 import dev.retry.internal.Causes;
 import dev.retry.internal.Channel;
 import dev.retry.internal.Invoker;
+import dev.retry.internal.Pending;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,39 +21,27 @@ import org.jspecify.annotations.Nullable;
 final class RetryFuture<T extends @Nullable Object> extends CompletableFuture<T>
     implements Channel {
 
-  // Both are dropped at the end, so that a future that is kept does not keep its call.
-  private volatile @Nullable AsyncCall call;
-  private @Nullable CompletionStage<?> running;
+  /** Dropped at the end, so that a future that is kept does not keep its call. */
+  private volatile @Nullable AsyncLoop<?> call;
 
   private RetryFuture() {}
 
   static <A, T extends @Nullable Object> CompletableFuture<T> start(
-      Retry retry,
-      Invoker<A> invoker,
-      A operation,
-      @Nullable Predicate<@Nullable Object> accepted) {
+      Source source, Invoker<A> invoker, A operation) {
     Arguments.notNull("operation", operation);
     RetryFuture<T> future = new RetryFuture<>();
-    AsyncRunner<A> call =
-        new AsyncRunner<>(
-            retry, invoker, operation, accepted, future, Contexts.capture(retry.policy.hooks()));
+    CallerContext context = Contexts.capture(source.current().host);
+    var call = new AsyncLoop<>(source, invoker, operation, future, context);
     future.call = call;
-    call.attempt();
+    call.startAsCaller();
     return future;
   }
 
   @Override
-  public void observe(Object pending) {
-    AsyncCall observing = call;
-    running = (CompletionStage<?>) pending;
-    if (observing != null) {
-      running.handle(
-          (value, failure) -> {
-            running = null;
-            observing.settle(value, unwrap(failure));
-            return null;
-          });
-    }
+  public void observe(Object returned, Pending result) {
+    var stage = (CompletionStage<?>) returned;
+    stage.handle((value, failure) -> result.settle(value, unwrap(failure)));
+    result.onCancel(() -> stage.toCompletableFuture().cancel(true));
   }
 
   private static @Nullable Throwable unwrap(@Nullable Throwable failure) {
@@ -61,24 +50,10 @@ final class RetryFuture<T extends @Nullable Object> extends CompletableFuture<T>
   }
 
   @Override
-  public void abort() {
-    CompletionStage<?> stage = running;
-    running = null;
-    if (stage != null) {
-      stage.toCompletableFuture().cancel(true);
-    }
-  }
-
-  @Override
   @SuppressWarnings({"unchecked", "NullAway"}) // T may be nullable.
-  public void deliver(@Nullable Object value, @Nullable Throwable failure) {
+  public boolean deliver(@Nullable Object value, @Nullable Throwable failure) {
     call = null;
-    if (failure == null) {
-      super.complete((T) value);
-    } else if (!super.completeExceptionally(failure)
-        && failure instanceof RetryLimitExceededException unwanted) {
-      Rejection.discard(unwanted.lastResult());
-    }
+    return failure == null ? super.complete((T) value) : super.completeExceptionally(failure);
   }
 
   @Override

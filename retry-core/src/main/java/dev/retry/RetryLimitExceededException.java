@@ -6,24 +6,21 @@ import org.jspecify.annotations.Nullable;
  * A call ran out of attempts, time or budget. The cause is the last failure, and the first 8 of the
  * earlier ones are suppressed exceptions. After a rejected value there is no cause.
  */
-public final class RetryLimitExceededException extends RuntimeException {
+public class RetryLimitExceededException extends RuntimeException {
 
   private static final long serialVersionUID = 1L;
 
   private final Outcome outcome;
   private final int attempts;
+  private final boolean withoutResult;
   private final transient @Nullable Object lastResult;
 
-  RetryLimitExceededException(
-      String message,
-      Outcome outcome,
-      int attempts,
-      @Nullable Throwable lastFailure,
-      @Nullable Object lastResult) {
-    super(message, lastFailure);
+  RetryLimitExceededException(String message, Outcome outcome, int attempts, History history) {
+    super(message, history.lastFailure());
     this.outcome = outcome;
     this.attempts = attempts;
-    this.lastResult = lastResult;
+    this.withoutResult = !history.endsInRejection();
+    this.lastResult = history.lastResult();
   }
 
   /** Which limit was reached. */
@@ -45,8 +42,10 @@ public final class RetryLimitExceededException extends RuntimeException {
   @Override
   public String getMessage() {
     Throwable cause = getCause();
-    return super.getMessage()
-        + (cause == null ? ". The last result was rejected" : ". Last failure: " + describe(cause));
+    if (cause != null) {
+      return super.getMessage() + ". Last failure: " + describe(cause);
+    }
+    return super.getMessage() + (withoutResult ? "" : ". The last result was rejected");
   }
 
   // A future whose failure cannot be printed never completes the stages that depend on it.

@@ -34,12 +34,12 @@ public interface Strategy {
   /** Does what {@code Retry.of(this).call(operation)} does. */
   default <T extends @Nullable Object, E extends Exception> T call(Retry.Operation<T, E> operation)
       throws E {
-    return BlockingRunner.run(Policy.PLAIN, this, Invokers.CALL, operation, null);
+    return BlockingLoop.call(Source.PLAIN, this, Invokers.CALL, operation, null);
   }
 
   /** Does what {@code Retry.of(this).run(action)} does. */
   default <E extends Exception> void run(Retry.Action<E> action) throws E {
-    BlockingRunner.run(Policy.PLAIN, this, Invokers.RUN, action, null);
+    BlockingLoop.call(Source.PLAIN, this, Invokers.RUN, action, null);
   }
 
   /** Waits a random time up to a ceiling that starts at {@code base} and doubles to {@code cap}. */

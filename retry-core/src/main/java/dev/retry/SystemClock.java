@@ -2,6 +2,7 @@ package dev.retry;
 
 import dev.retry.internal.Clock;
 import dev.retry.internal.Durations;
+import dev.retry.internal.Threads;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;

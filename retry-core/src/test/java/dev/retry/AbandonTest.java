@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.logging.LogRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -159,7 +160,9 @@ class AbandonTest extends Fixture {
   void aLastRejectedResourceThatNobodyWillGetIsClosed() {
     Resource resource = new Resource();
     Retry once = attempts(1).listener(failed -> self.get().cancel(true)).build();
-    self.set(Engine.get().callAsync(once, (stage, attempt) -> stage, running, value -> false));
+    self.set(
+        Engine.of(once)
+            .callAsync(Runner.invoker(Script::call, value -> false, null), new Script(running)));
     running.complete(resource);
 
     assertThat(resource.closes()).isEqualTo(1);
@@ -171,25 +174,36 @@ class AbandonTest extends Fixture {
     Invoker<Object> cancelsLate =
         new Invoker<>() {
           @Override
-          public Object invoke(Object stage, Attempt attempt) {
+          public Object attempt(Object stage, Attempt attempt) {
             return stage;
           }
 
           @Override
-          public Recovery recovery(Object stage) {
+          public Predicate<Object> accepted() {
+            return value -> false;
+          }
+
+          @Override
+          public boolean hasFallback() {
+            return true;
+          }
+
+          @Override
+          public Recovery recovery(
+              Object stage, RetryLimitExceededException limit, Throwable failure) {
             self.get().cancel(true);
             return null;
           }
         };
-    self.set(Engine.get().callAsync(attempts(1).build(), cancelsLate, running, value -> false));
+    self.set(Engine.of(attempts(1).build()).callAsync(cancelsLate, running));
     running.complete(resource);
 
     assertThat(resource.closes()).isEqualTo(1);
   }
 
-  private CompletableFuture<?> callWithFallback(Invoker.Recovery fallback) {
-    return Engine.get()
-        .callAsync(attempts(1).build(), Runner.invoker(Script::call, fallback), script, null);
+  private CompletableFuture<?> callWithFallback(Runner.Fallback fallback) {
+    return Engine.of(attempts(1).build())
+        .callAsync(Runner.invoker(Script::call, null, fallback), script);
   }
 
   @Test

@@ -71,7 +71,7 @@ class BudgetPropertiesTest {
         }
       }
       balance = Math.min(balance, 100 * maxTokens);
-      assertThat(Engine.get().tokens(retry)).isEqualTo(balance / 100.0);
+      assertThat(Engine.of(retry).tokens().orElseThrow()).isEqualTo(balance / 100.0);
     }
   }
 

@@ -32,7 +32,7 @@ class BudgetTest extends Fixture {
   }
 
   private double tokens() {
-    return Engine.get().tokens(budgeted().build());
+    return Engine.of(budgeted().build()).tokens().orElseThrow();
   }
 
   private void spend(int tokens) {
@@ -147,13 +147,10 @@ class BudgetTest extends Fixture {
   @Test
   void eightThreadsNeitherLoseNorMakeUpAToken() {
     // Far from both ends, where nothing is cut off, and below half, where retries are prepaid.
-    Retry retry =
-        Retry.builder(maxAttempts(2, always()))
-            .clock(clock)
-            .budget(RetryBudget.of(0.5, 100_000))
-            .build();
+    RetryBudget large = RetryBudget.of(0.5, 100_000);
+    Retry retry = Retry.builder(maxAttempts(2, always())).clock(clock).budget(large).build();
     for (int i = 0; i < 70_000; i++) {
-      retry.policy.budget().charge(clock);
+      large.charge(clock);
     }
     onEightThreads(
         () -> {
@@ -170,7 +167,7 @@ class BudgetTest extends Fixture {
           }
           return null;
         });
-    assertThat(Engine.get().tokens(retry)).isEqualTo(30_000 + 8000 * 0.5 - 8000);
+    assertThat(Engine.of(retry).tokens().orElseThrow()).isEqualTo(30_000 + 8000 * 0.5 - 8000);
   }
 
   @Test
@@ -204,7 +201,7 @@ class BudgetTest extends Fixture {
           for (int i = 0; i < 1000; i++) {
             Script script = i % 5 == 0 ? new Script(down) : new Script(down, "ok");
             var unused = catchThrowable(() -> retry.call(script));
-            assertThat(Engine.get().tokens(retry)).isBetween(0.0, 3.0);
+            assertThat(Engine.of(retry).tokens().orElseThrow()).isBetween(0.0, 3.0);
           }
           return null;
         });

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.internal.CallerContext;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Hooks;
+import dev.retry.internal.Host;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Callable;
@@ -27,10 +27,14 @@ class CallerContextTest extends Fixture {
   private final List<Object> seen = new CopyOnWriteArrayList<>();
 
   private Retry carrying(Supplier<CallerContext> context, Retry.Builder builder) {
-    Hooks none = Hooks.NONE;
-    return hooked(
+    return hosted(
         builder.executor(queue::add),
-        new Hooks(null, none.defaultStops(), none.blockingVeto(), context, null));
+        new Host() {
+          @Override
+          public CallerContext capture() {
+            return context.get();
+          }
+        });
   }
 
   private static CallerContext captureId() {
@@ -58,12 +62,10 @@ class CallerContextTest extends Fixture {
         carrying(CallerContextTest::captureId, attempts(2).listener(failed -> noteId("listener")));
     ID.set("42");
     var result =
-        Engine.get()
+        Engine.of(retry)
             .callAsync(
-                retry,
-                Runner.invoker(Script::call, limit -> completedFuture(noteId("fallback"))),
-                new Script(down, looks),
-                null);
+                Runner.invoker(Script::call, null, limit -> completedFuture(noteId("fallback"))),
+                new Script(down, looks));
     ID.remove();
     queue.remove().run();
     second.completeExceptionally(down);
@@ -71,6 +73,19 @@ class CallerContextTest extends Fixture {
     assertThat(resultOf(result)).isEqualTo("fallback");
     assertThat(seen).containsExactly("listener 42", "attempt 42", "listener 42", "fallback 42");
     assertThat(ID.get()).isNull();
+  }
+
+  @Test
+  void aCallbackOnTheResultSeesNothingOfTheCallersContext() {
+    ID.set("42");
+    var shared =
+        carrying(CallerContextTest::captureId, attempts(2))
+            .callAsync(new Script(down, "ok")::stage);
+    ID.remove();
+    shared.thenRun(() -> noteId("callback"));
+    queue.remove().run();
+
+    assertThat(seen).containsExactly("callback null");
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.retry.internal.AsyncCall;
 import dev.retry.internal.CallerContext;
 import dev.retry.internal.Channel;
 import dev.retry.internal.Engine;
+import dev.retry.internal.Pending;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,32 +16,27 @@ class ChannelTest extends Fixture implements Channel {
 
   private final List<String> heard = new ArrayList<>();
   private boolean emitted;
+  private Pending pending;
 
   @Override
-  public void observe(Object pending) {
-    heard.add("observe " + pending);
+  public void observe(Object returned, Pending result) {
+    heard.add("observe " + returned);
+    pending = result;
+    result.onCancel(() -> heard.add("abort"));
+    if (emitted) {
+      result.emit("element");
+    }
   }
 
   @Override
-  public void abort() {
-    heard.add("abort");
-  }
-
-  @Override
-  public void deliver(Object value, Throwable failure) {
-    heard.add("deliver " + (failure == null ? value : failure.getMessage()));
-  }
-
-  @Override
-  public boolean hasEmitted() {
-    return emitted;
+  public boolean deliver(Object value, Throwable failure) {
+    return heard.add("deliver " + (failure == null ? value : failure.getMessage()));
   }
 
   private AsyncCall prepare() {
     Retry retry = attempts(3).executor(Runnable::run).build();
-    return Engine.get()
-        .prepare(
-            retry, (operation, attempt) -> attempt, "operation", null, this, CallerContext.NONE);
+    return Engine.of(retry)
+        .prepare((operation, attempt) -> attempt, "operation", this, CallerContext.NONE);
   }
 
   private AsyncCall start() {
@@ -52,9 +48,9 @@ class ChannelTest extends Fixture implements Channel {
   @Test
   void eachAttemptIsObservedAndOneResultIsDelivered() {
     AsyncCall call = start();
-    call.settle(null, down);
-    call.settle("ok", null);
-    call.settle("again", null);
+    pending.settle(null, down);
+    pending.settle("ok", null);
+    pending.settle("again", null);
     call.abandon();
 
     assertThat(heard).containsExactly("observe attempt 1", "observe attempt 2", "deliver ok");
@@ -64,7 +60,8 @@ class ChannelTest extends Fixture implements Channel {
   @Test
   void aFailureAfterAnElementIsAHardStop() {
     emitted = true;
-    start().settle(null, down);
+    start();
+    pending.settle(null, down);
 
     assertThat(heard).containsExactly("observe attempt 1", "deliver down");
     events.assertFinishedOnce(Outcome.HARD_STOP, 1, down);

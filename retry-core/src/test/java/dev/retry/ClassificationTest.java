@@ -4,7 +4,7 @@ import static dev.retry.Strategy.never;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.retry.internal.Engine;
+import dev.retry.internal.Failures;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -110,7 +110,7 @@ class ClassificationTest extends Fixture {
 
   @Test
   void theEngineSaysWhyATypeIsNeverRetried() {
-    assertThat(Engine.get().whyNeverRetried(Cloned.class)).contains("@DoNotRetry");
-    assertThat(Engine.get().whyNeverRetried(IOException.class)).isNull();
+    assertThat(Failures.whyNeverRetried(Cloned.class)).contains("@DoNotRetry");
+    assertThat(Failures.whyNeverRetried(IOException.class)).isNull();
   }
 }

@@ -3,7 +3,6 @@ package dev.retry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retry.internal.Invoker;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -64,12 +63,12 @@ class FallbackTest extends Fixture {
 
   @Runner.Each
   void aFallbacksExceptionThatAlreadyHoldsTheFailureIsUntouched(Runner runner) {
-    List<Invoker.Recovery> fallbacks =
+    List<Runner.Fallback> fallbacks =
         List.of(
             Script::raise,
             limit -> Script.raise(limit.getCause()),
             limit -> Script.raise(new IOException(limit)));
-    for (Invoker.Recovery fallback : fallbacks) {
+    for (Runner.Fallback fallback : fallbacks) {
       assertThatThrownBy(() -> runner.callWithFallback(attempts(1), new Script(down), fallback))
           .hasNoSuppressedExceptions();
     }

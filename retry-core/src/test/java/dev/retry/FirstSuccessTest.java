@@ -26,7 +26,6 @@ class FirstSuccessTest extends Fixture {
     for (int i = 0; i < times; i++) {
       retry.call(() -> "ok");
       retry.run(() -> {});
-      retry.callWithAttempt(Attempt::isCancelled);
       retry.callUntil(() -> "ok", Objects::nonNull);
       strategy.call(() -> "ok");
     }
@@ -47,6 +46,7 @@ class FirstSuccessTest extends Fixture {
 
   @Test
   void aFirstSuccessReadsNoClock() {
+    retry.callWithAttempt(Attempt::isCancelled);
     succeedInEveryBlockingWay(always(), 1);
 
     assertThat(retry.callAsync(() -> completedFuture("ok"))).isCompletedWithValue("ok");

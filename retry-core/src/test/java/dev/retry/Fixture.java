@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.Hooks;
+import dev.retry.internal.Host;
 import dev.retry.internal.Shutdown;
 import dev.retry.test.VirtualClock;
 import java.io.IOException;
@@ -39,7 +39,7 @@ abstract class Fixture {
         @Override
         public void publish(LogRecord record) {
           // Like most logging libraries, it reads the message on the thread that logs.
-          var unused = record.getThrown().getMessage();
+          var unused = record.getThrown() == null ? null : record.getThrown().getMessage();
           logged.add(record);
         }
 
@@ -78,16 +78,19 @@ abstract class Fixture {
     return Retry.builder(constant(ofHours(1))).listener(events);
   }
 
-  static Retry hooked(Retry.Builder builder, Hooks hooks) {
-    Engine.get().install(builder, hooks);
-    return builder.build();
+  static Retry hosted(Retry.Builder builder, Host host) {
+    return Engine.of(builder.build()).hostedBy(host);
   }
 
   static Retry stoppedBy(Shutdown shutdown, Retry.Builder builder) {
-    Hooks none = Hooks.NONE;
-    return hooked(
+    return hosted(
         builder,
-        new Hooks(null, none.defaultStops(), none.blockingVeto(), none.context(), shutdown));
+        new Host() {
+          @Override
+          public Shutdown shutdown() {
+            return shutdown;
+          }
+        });
   }
 
   static RetryLimitExceededException limitOf(ThrowingCallable call) {

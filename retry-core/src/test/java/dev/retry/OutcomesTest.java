@@ -10,8 +10,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.retry.internal.Engine;
+import dev.retry.internal.Progress;
+import dev.retry.internal.Step;
+import dev.retry.internal.Tally;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -120,7 +127,7 @@ class OutcomesTest extends Fixture {
   }
 
   @Runner.Each
-  void anOperationThatWasCancelledGivesItsOwnExceptionAndLeavesTheFlagAlone(Runner runner) {
+  void anOperationThatWasCancelledGivesItsOwnExceptionAndNoInterruptIsMadeUp(Runner runner) {
     for (Exception own :
         List.of(
             new InterruptedException(),
@@ -128,7 +135,9 @@ class OutcomesTest extends Fixture {
             new CancellationException())) {
       events.finishes.clear();
       assertThatThrownBy(() -> runner.call(attempts(3), new Script(own))).isSameAs(own);
-      assertThat(Thread.currentThread().isInterrupted()).isFalse();
+      // The caller of callAsync would otherwise never learn that its own thread was interrupted.
+      assertThat(Thread.interrupted())
+          .isEqualTo(runner == Runner.THROWING_STAGE && own instanceof InterruptedException);
       events.assertFinishedOnce(Outcome.CANCELLED, 1, own);
     }
   }
@@ -179,10 +188,16 @@ class OutcomesTest extends Fixture {
 
   @Test
   void theAttemptNumberOfAnEndlessCallNeverOverflows() {
-    Call call = new Call(Policy.PLAIN, always(), 0, Integer.MAX_VALUE);
+    List<Integer> numbers = new ArrayList<>();
+    var most = new Progress("id", new Tally(Integer.MAX_VALUE, Map.of()), Duration.ZERO);
 
-    assertThat(call.begin(false)).isTrue();
-    assertThat(call.attempts()).isEqualTo(Integer.MAX_VALUE);
+    Step step =
+        Engine.of(Retry.of(always()))
+            .step((list, attempt) -> list.add(attempt.number()), numbers, most);
+
+    assertThat(step).isInstanceOf(Step.Done.class);
+    assertThat(numbers).containsExactly(Integer.MAX_VALUE);
+    assertThat(most.tally().plus(null).attempts()).isEqualTo(Integer.MAX_VALUE);
   }
 
   @Test

@@ -38,20 +38,22 @@ enum Runner {
     return call(retry, script, null, null);
   }
 
-  Object call(Retry retry, Script script, Predicate<Object> accepted, Invoker.Recovery fallback) {
+  Object call(Retry retry, Script script, Predicate<Object> accepted, Fallback fallback) {
     Invoker<Script> invoker =
         invoker(
-            this::answer, fallback == null ? null : limit -> answer(outcomeOf(fallback, limit)));
+            this::answer,
+            accepted,
+            fallback == null ? null : limit -> answer(outcomeOf(fallback, limit)));
     return this == BLOCKING
-        ? Engine.get().call(retry, invoker, script, accepted)
-        : resultOf(Engine.get().callAsync(retry, invoker, script, accepted));
+        ? Engine.of(retry).call(invoker, script)
+        : resultOf(Engine.of(retry).callAsync(invoker, script));
   }
 
   Object callUntil(Retry.Builder retry, Script script, Predicate<Object> accepted) {
     return call(retry.build(), script, accepted, null);
   }
 
-  Object callWithFallback(Retry.Builder retry, Script script, Invoker.Recovery fallback) {
+  Object callWithFallback(Retry.Builder retry, Script script, Fallback fallback) {
     return call(retry.build(), script, null, fallback);
   }
 
@@ -60,21 +62,37 @@ enum Runner {
     Object take(Script script) throws Exception;
   }
 
-  static Invoker<Script> invoker(Step step, Invoker.Recovery fallback) {
+  /** Answers a limit. */
+  interface Fallback {
+    Object recover(RetryLimitExceededException limit) throws Throwable;
+  }
+
+  static Invoker<Script> invoker(Step step, Predicate<Object> accepted, Fallback fallback) {
     return new Invoker<>() {
       @Override
-      public Object invoke(Script operation, Attempt attempt) throws Exception {
+      public Object attempt(Script operation, Attempt attempt) throws Exception {
         return step.take(operation);
       }
 
       @Override
-      public Recovery recovery(Script operation) {
-        return fallback;
+      public Predicate<Object> accepted() {
+        return accepted;
+      }
+
+      @Override
+      public boolean hasFallback() {
+        return fallback != null;
+      }
+
+      @Override
+      public Recovery recovery(
+          Script operation, RetryLimitExceededException limit, Throwable failure) {
+        return limit == null ? null : () -> fallback.recover(limit);
       }
     };
   }
 
-  private static Script outcomeOf(Invoker.Recovery fallback, RetryLimitExceededException limit) {
+  private static Script outcomeOf(Fallback fallback, RetryLimitExceededException limit) {
     try {
       return new Script(fallback.recover(limit));
     } catch (Throwable thrown) {

@@ -3,6 +3,7 @@ package dev.retry;
 import static dev.retry.Strategy.always;
 import static dev.retry.Strategy.constant;
 import static dev.retry.Strategy.maxAttempts;
+import static dev.retry.Waiting.failureOf;
 import static dev.retry.Waiting.pass;
 import static dev.retry.Waiting.resultOf;
 import static java.time.Duration.ofMillis;
@@ -12,6 +13,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retry.internal.Threads;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -131,6 +133,95 @@ class ThreadsTest extends Fixture {
             .toList();
 
     assertThat(results).allSatisfy(result -> assertThat(resultOf(result)).isNull());
+  }
+
+  @Test
+  void attemptsThatWaitForOtherCallsAllFinish() {
+    Retry retry = Retry.of(maxAttempts(2, always()));
+    var allStarted = new CountDownLatch(300);
+    Callable<Object> joins =
+        () -> {
+          allStarted.countDown();
+          pass(allStarted);
+          return retry.callAsync(new Script(down, "ok")::stage).join();
+        };
+
+    var results =
+        Stream.generate(() -> retry.callAsync(new Script(down, joins)::stage)).limit(300).toList();
+
+    assertThat(results).allSatisfy(result -> assertThat(resultOf(result)).isEqualTo("ok"));
+  }
+
+  @Test
+  void blockedWorkersDelayNeitherADeadlineNorAHandOver() throws InterruptedException {
+    var blocked = new CountDownLatch(300);
+    var release = new CompletableFuture<Object>();
+    Callable<Object> blocks =
+        () -> {
+          blocked.countDown();
+          return release.join();
+        };
+    for (int i = 0; i < 300; i++) {
+      var unused = Retry.of(always()).callAsync(new Script(down, blocks)::stage);
+    }
+    try {
+      pass(blocked);
+      Retry deadline = hourly().build().cancelledBy(Cancellation.after(ofMillis(20)));
+      assertThat(failureOf(deadline.callAsync(() -> failedFuture(down))))
+          .isInstanceOf(RetryCancelledException.class);
+      assertThat(resultOf(failTwice(Retry.builder(constant(ofMillis(1))).executor(Runnable::run))))
+          .isEqualTo("ok");
+    } finally {
+      release.complete("done");
+    }
+  }
+
+  @Test
+  void aTimeLimitEndsACallThatItsExecutorHasNotStarted() {
+    Retry retry =
+        retry(always())
+            .clock(SystemClock.INSTANCE)
+            .giveUpAfter(ofMillis(30))
+            .executor(task -> {})
+            .build();
+
+    assertThat(limitOf(() -> resultOf(retry.callAsync(() -> failedFuture(down)))).outcome())
+        .isEqualTo(Outcome.TIME_EXHAUSTED);
+  }
+
+  @Test
+  void anInterruptThatAFirstAsynchronousAttemptThrowsIsPutBackOnTheCaller() {
+    var interrupt = new InterruptedException();
+    var result =
+        attempts(3)
+            .build()
+            .callAsync(() -> Script.<CompletableFuture<Object>, Exception>raise(interrupt));
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(failureOf(result)).isSameAs(interrupt);
+  }
+
+  @Test
+  void anotherThreadThatAsksABlockingAttemptIsAnsweredForTheCall() {
+    List<Boolean> answers = new CopyOnWriteArrayList<>();
+    attempts(1)
+        .build()
+        .runWithAttempt(
+            attempt -> {
+              Runnable askInterrupted =
+                  () -> {
+                    Thread.currentThread().interrupt();
+                    answers.add(attempt.isCancelled());
+                  };
+              CompletableFuture.runAsync(askInterrupted, task -> new Thread(task).start()).join();
+              Thread.currentThread().interrupt();
+              var asked = Waiting.inThread(() -> answers.add(attempt.isCancelled())).result();
+              while (!asked.isDone()) {
+                Thread.onSpinWait();
+              }
+            });
+
+    assertThat(answers).containsExactly(false, true);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.retry;
 import static dev.retry.Strategy.always;
 import static dev.retry.Strategy.constant;
 import static dev.retry.Strategy.exponential;
+import static dev.retry.Strategy.maxAttempts;
 import static dev.retry.Strategy.never;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
@@ -11,11 +12,18 @@ import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retry.internal.Engine;
+import dev.retry.internal.Invoker;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** {@code giveUpAfter}, and waits that the server asks for. */
 class TimeLimitTest extends Fixture {
@@ -115,5 +123,76 @@ class TimeLimitTest extends Fixture {
     assertThat(events.finishes)
         .map(FinishedCall::outcome)
         .containsExactly(Outcome.ATTEMPTS_EXHAUSTED, Outcome.TIME_EXHAUSTED);
+  }
+
+  @Test
+  void theVirtualWaitsOfOtherCallsAreNotThisCallsTime() {
+    Queue<Runnable> queue = new ArrayDeque<>();
+    Retry retry = attempts(2).giveUpAfter(ofSeconds(10)).executor(queue::add).build();
+    var calls =
+        Stream.generate(() -> retry.callAsync(new Script(down, "ok")::stage)).limit(20).toList();
+    queue.forEach(Runnable::run);
+
+    assertThat(calls).allSatisfy(call -> assertThat(call).isCompletedWithValue("ok"));
+    assertThat(clock.waits()).hasSize(20);
+  }
+
+  @Runner.Each
+  void theVirtualWaitsOfNestedCallsAre(Runner runner) {
+    Retry inner = Retry.builder(maxAttempts(4, constant(ofSeconds(2)))).clock(clock).build();
+    Retry between = Retry.builder(never()).clock(clock).build();
+    Callable<Object> nested = () -> between.call(() -> runner.call(inner, new Script(down)));
+
+    var limit =
+        limitOf(() -> runner.call(attempts(9).giveUpAfter(ofSeconds(10)), new Script(nested)));
+
+    assertThat(limit.outcome()).isEqualTo(Outcome.TIME_EXHAUSTED);
+    assertThat(limit.attempts()).isEqualTo(2);
+  }
+
+  @Test
+  void aRejectedValueIsClosedOnceIfTheWaitOverranAndAFallbackAnswers() {
+    Resource resource = new Resource();
+    Retry retry =
+        attempts(9)
+            .giveUpAfter(ofSeconds(5))
+            .listener(failed -> clock.advance(ofSeconds(9)))
+            .build();
+    Invoker<Object> blind =
+        new Invoker<>() {
+          @Override
+          public Object attempt(Object value, Attempt attempt) {
+            return value;
+          }
+
+          @Override
+          public Predicate<Object> accepted() {
+            return value -> false;
+          }
+
+          @Override
+          public boolean hasFallback() {
+            return true;
+          }
+
+          @Override
+          public Recovery recovery(
+              Object value, RetryLimitExceededException limit, Throwable failure) {
+            return new Recovery() {
+              @Override
+              public Object recover() {
+                return "cached";
+              }
+
+              @Override
+              public boolean getsLimit() {
+                return false;
+              }
+            };
+          }
+        };
+
+    assertThat(Engine.of(retry).call(blind, resource)).isEqualTo("cached");
+    assertThat(resource.closes()).isEqualTo(1);
   }
 }

@@ -5,17 +5,23 @@ import org.jspecify.annotations.Nullable;
 /** Joins one asynchronous call to a return type: how to listen to it, and how to answer in it. */
 public interface Channel {
 
-  /** Listens to what an attempt or the fallback returned, and settles the call when it ends. */
-  void observe(Object pending);
+  /** Listens to what an attempt or the fallback returned, and tells {@code result} of it. */
+  void observe(Object returned, Pending result);
 
-  /** Cancels what is being observed. */
-  void abort();
+  /**
+   * Gives the caller the call's value, or its failure if that is not null. Happens once.
+   *
+   * @return false if the caller is known to have left
+   */
+  boolean deliver(@Nullable Object value, @Nullable Throwable failure);
 
-  /** Gives the caller the call's value, or its failure if that is not null. Happens once. */
-  void deliver(@Nullable Object value, @Nullable Throwable failure);
-
-  /** Whether the caller already has part of the result, so that another attempt would repeat it. */
-  default boolean hasEmitted() {
+  /** Whether the caller subscribed, so that every attempt runs in its reactive context. */
+  default boolean isReactive() {
     return false;
+  }
+
+  /** What that context has under this key. */
+  default @Nullable Object lookUp(Object key) {
+    return null;
   }
 }

@@ -1,52 +1,78 @@
 package dev.retry.internal;
 
+import dev.retry.CircuitBreaker;
 import dev.retry.Retry;
-import java.util.Objects;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The starter's way into the runners and other package-private parts of {@code dev.retry}. */
-public abstract class Engine {
+/** What is inside one {@link Retry}: its settings, and the ways to run an operation under them. */
+public interface Engine {
 
-  private static volatile @Nullable Engine instance;
-
-  /** {@link Retry} makes the one instance when it is initialised. */
-  @SuppressWarnings("StaticAssignmentInConstructor")
-  protected Engine() {
-    instance = this;
+  static Engine of(Retry retry) {
+    return ((Shell) retry).engine;
   }
-
-  public static Engine get() {
-    Retry.isHardStop(null); // Initialises the class.
-    return Objects.requireNonNull(instance);
-  }
-
-  public abstract void install(Retry.Builder builder, Hooks hooks);
 
   /** Runs a blocking call. Throws whatever the operation does. */
-  public abstract <A> @Nullable Object call(
-      Retry retry, Invoker<A> invoker, A operation, @Nullable Predicate<@Nullable Object> accepted);
+  <A> @Nullable Object call(Invoker<A> invoker, A operation);
 
   /** Starts a call whose operation returns stages. */
-  public abstract <A> CompletableFuture<?> callAsync(
-      Retry retry, Invoker<A> invoker, A operation, @Nullable Predicate<@Nullable Object> accepted);
+  <A> CompletableFuture<?> callAsync(Invoker<A> invoker, A operation);
 
   /** Prepares a call for another asynchronous type. */
-  public abstract <A> AsyncCall prepare(
-      Retry retry,
-      Invoker<A> invoker,
-      A operation,
-      @Nullable Predicate<@Nullable Object> accepted,
-      Channel channel,
-      CallerContext context);
+  <A> AsyncCall prepare(Invoker<A> invoker, A operation, Channel channel, CallerContext context);
 
-  /** Closes a rejected value that nobody will get. */
-  public abstract void discard(@Nullable Object value);
+  /** Makes the next attempt of a stored call on this thread, if one may start. Never throws. */
+  <A> Step step(Invoker<A> invoker, A operation, Progress progress);
 
-  /** The balance of the retry's budget, which it must have. */
-  public abstract double tokens(Retry retry);
+  /**
+   * Counts the next attempt of a stored call as failed, since whoever made it died. Only a limit
+   * can end the call. Never throws.
+   */
+  <A> Step lost(Invoker<A> invoker, A operation, Progress progress, Throwable why);
 
-  /** Why no failure of this type is ever retried, whatever the settings; null if one can be. */
-  public abstract @Nullable String whyNeverRetried(Class<? extends Throwable> type);
+  /**
+   * What follows one more failure, by the settings alone: no budget, breaker or listener is asked.
+   *
+   * @param before the failures before this one
+   * @param elapsed since the first attempt began
+   * @param failure null for a rejected value, or if it is not known
+   */
+  Decision decide(Tally before, Duration elapsed, @Nullable Throwable failure);
+
+  /** The clock of the calls. */
+  Clock clock();
+
+  /** The balance of the budget, if there is one. */
+  OptionalDouble tokens();
+
+  @Nullable CircuitBreaker breaker();
+
+  /** A copy with what a framework adds. */
+  Retry hostedBy(Host host);
+
+  /**
+   * A copy for one place in the application.
+   *
+   * @param method {@code Class.method} of an annotated method, or null
+   * @param retryOn replaces {@link Host#retryOn} unless it is empty
+   */
+  Retry placed(@Nullable String method, List<Class<? extends Throwable>> retryOn, Guard guard);
+
+  /** A copy whose settings {@link #replace} can swap. Copies of that copy follow it. */
+  Retry replaceable();
+
+  /** Takes all settings of another retry at once. Only for the result of {@link #replaceable}. */
+  void replace(Retry next);
+
+  /** The superclass of {@link Retry}, which keeps the engine out of its API. */
+  abstract class Shell {
+    private final Engine engine;
+
+    protected Shell(Engine engine) {
+      this.engine = engine;
+    }
+  }
 }

@@ -2,6 +2,7 @@ package dev.retry.internal;
 
 import dev.retry.Attempt;
 import dev.retry.RetryLimitExceededException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,21 +14,44 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface Invoker<A> {
 
-  @Nullable Object invoke(A operation, Attempt attempt) throws Throwable;
+  /** The attempt is null if it is a blocking call's first and nothing needs an object for it. */
+  @Nullable Object attempt(A operation, @Nullable Attempt attempt) throws Throwable;
 
-  /** Whether the attempt that just failed is a hard stop. Asked only if nothing else says so. */
-  default boolean vetoes(A operation, Throwable failure) {
+  /** Whether {@link #attempt} must never be given null. */
+  default boolean needsAttempt() {
     return false;
   }
 
-  /** What to answer with at a limit, if anything. */
-  default @Nullable Recovery recovery(A operation) {
+  /** Which values end the call; all, if null. */
+  default @Nullable Predicate<@Nullable Object> accepted() {
     return null;
   }
 
-  /** A fallback. It returns the same kind of thing as the operation. */
+  /** If not, {@link #recovery} is never asked. */
+  default boolean hasFallback() {
+    return false;
+  }
+
+  /**
+   * The fallback for a call that has ended, if one fits. It returns the same kind of thing as the
+   * operation.
+   *
+   * @param limit null after a hard stop
+   * @param failure the last one, if any
+   */
+  default @Nullable Recovery recovery(
+      A operation, @Nullable RetryLimitExceededException limit, @Nullable Throwable failure) {
+    return null;
+  }
+
+  /** A fallback with its arguments. */
   @FunctionalInterface
   interface Recovery {
-    @Nullable Object recover(RetryLimitExceededException limit) throws Throwable;
+    @Nullable Object recover() throws Throwable;
+
+    /** If not, nobody gets the last rejected value, and it is closed. */
+    default boolean getsLimit() {
+      return true;
+    }
   }
 }

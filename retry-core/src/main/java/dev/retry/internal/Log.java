@@ -14,4 +14,8 @@ public final class Log {
       // A logger asks the exception for its message, which is the user's code too.
     }
   }
+
+  public static void line(Level level, String message) {
+    System.getLogger("dev.retry").log(level, message);
+  }
 }

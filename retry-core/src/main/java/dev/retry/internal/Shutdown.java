@@ -3,11 +3,17 @@ package dev.retry.internal;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Ends an application's waits in two steps. It runs on real time, whatever the calls' clock. */
 public final class Shutdown {
 
   private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger endedCalls = new AtomicInteger();
+  private @Nullable Future<?> graceTimer;
   private volatile long deadline;
   private volatile boolean begun;
   private volatile boolean ended;
@@ -23,13 +29,45 @@ public final class Shutdown {
         begun = true;
       }
     }
-    waiters.forEach(Waiter::wake);
+    wakeAll();
+    if (!waiters.isEmpty()) {
+      wakeAtDeadline();
+    }
   }
 
   /** Cancels every wait and every retry from now on. */
   public void end() {
-    ended = true;
+    synchronized (this) {
+      ended = true;
+      if (graceTimer != null) {
+        graceTimer.cancel(false);
+      }
+    }
+    wakeAll();
+  }
+
+  /** Has every waiting call look at its settings and at this again. */
+  public void wakeAll() {
     waiters.forEach(Waiter::wake);
+  }
+
+  /** A call that is held for a turn cannot tell beforehand whether it will outlast the grace. */
+  private synchronized void wakeAtDeadline() {
+    if (graceTimer == null && !ended) {
+      graceTimer = Threads.schedule(deadline - System.nanoTime() + 1, this::wakeAll);
+    }
+  }
+
+  public void countEnded() {
+    endedCalls.incrementAndGet();
+  }
+
+  /** How many calls it has ended. Those that it has just woken get a second to say so. */
+  public int ended() {
+    for (int millis = 0; millis < 1000 && ended && !waiters.isEmpty(); millis++) {
+      LockSupport.parkNanos(1_000_000);
+    }
+    return endedCalls.get();
   }
 
   public boolean hasBegun() {
@@ -43,6 +81,9 @@ public final class Shutdown {
 
   public void add(Waiter waiter) {
     waiters.add(waiter);
+    if (begun) {
+      wakeAtDeadline();
+    }
   }
 
   public void remove(Waiter waiter) {

@@ -4,8 +4,8 @@ package dev.retry.internal;
 public interface Waiter {
 
   /**
-   * Makes it look again whether it has been cancelled. It may not have been. Any thread may call
-   * it, the timer too.
+   * Makes it look again whether its wait has to end. It may not have to. Any thread may call it,
+   * the timer too.
    */
   void wake();
 }

@@ -1,5 +1,5 @@
 /**
- * <b>Not API.</b> What the Spring Boot starter needs of the core. Anything here can change in any
+ * <b>Not API.</b> What the Spring Boot starters need of the core. Anything here can change in any
  * release.
  */
 @NullMarked

@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 
 /**
  * A {@link dev.retry.RetryClock} whose waits return at once and advance its time. It is
- * thread-safe.
+ * thread-safe. For a time limit, the waits of other calls do not count unless they are nested.
  *
  * <pre>{@code
  * VirtualClock clock = new VirtualClock();
@@ -22,13 +22,21 @@ import java.util.function.BooleanSupplier;
  * }</pre>
  */
 @SuppressWarnings("InvalidBlockTag") // Javadoc does allow @hidden on methods.
-public final class VirtualClock implements Clock {
+public final class VirtualClock extends Clock.Skipping {
 
-  private final AtomicLong now = new AtomicLong();
+  private final AtomicLong advanced;
+  private final AtomicLong waited = new AtomicLong();
   private final Queue<Duration> waits = new ConcurrentLinkedQueue<>();
 
   /** Creates a clock with no waits recorded. */
-  public VirtualClock() {}
+  public VirtualClock() {
+    this(new AtomicLong());
+  }
+
+  private VirtualClock(AtomicLong advanced) {
+    super(advanced);
+    this.advanced = advanced;
+  }
 
   /** The positive waits so far, in order. */
   public List<Duration> waits() {
@@ -40,7 +48,7 @@ public final class VirtualClock implements Clock {
     if (duration == null || duration.isNegative()) {
       throw new IllegalArgumentException("duration must be zero or more, but is " + duration);
     }
-    now.addAndGet(Durations.nanos(duration));
+    advanced.addAndGet(Durations.nanos(duration));
   }
 
   /** Forgets the waits. The time stays, because it never runs backwards. */
@@ -55,7 +63,7 @@ public final class VirtualClock implements Clock {
    */
   @Override
   public long nanoTime() {
-    return now.get();
+    return advanced.get() + waited.get();
   }
 
   /**
@@ -84,6 +92,6 @@ public final class VirtualClock implements Clock {
 
   private void pass(Duration wait) {
     waits.add(wait);
-    advance(wait);
+    waited.addAndGet(Durations.nanos(wait));
   }
 }

@@ -1,7 +1,10 @@
 package dev.retry.spring;
 
 import dev.retry.Retry;
-import dev.retry.spring.attempt.CurrentAttempt;
+import dev.retry.internal.CurrentAttempt;
+import java.time.Duration;
+import java.util.Optional;
+import org.springframework.util.backoff.BackOff;
 
 /**
  * The bean that gives the configured strategies to plain code. It is not for users to implement.
@@ -21,8 +24,49 @@ public interface Retries {
    */
   Retry get(String name);
 
+  /**
+   * The waits, {@code max-attempts} and {@code give-up-after} of this name, for a message
+   * listener's container. It uses neither the budget nor the circuit breaker, as it never hears of
+   * a success.
+   *
+   * <pre>{@code
+   * new DefaultErrorHandler(recoverer, retries.backOff("orders"));
+   * }</pre>
+   */
+  default BackOff backOff(String name) {
+    throw new UnsupportedOperationException("Only the starter's Retries bean has a BackOff");
+  }
+
+  /**
+   * As {@link #backOff(String)}, and also applies the name's hard stops, cases and {@code
+   * Retry-After} to this failure.
+   */
+  default BackOff backOff(String name, Throwable failure) {
+    return backOff(name);
+  }
+
   /** The attempt of the innermost annotated call whose body runs on this thread, from 1; or 0. */
   static int currentAttempt() {
-    return CurrentAttempt.ofThisThread()[0];
+    return CurrentAttempt.number();
+  }
+
+  /**
+   * A UUID that is the same in every attempt of that call, and so fit for an idempotency key.
+   *
+   * @throws IllegalStateException outside an annotated method's body
+   */
+  static String currentCallId() {
+    String id = CurrentAttempt.callId();
+    if (id == null) {
+      throw new IllegalStateException(
+          "Retries.currentCallId() is called outside the body of a @Retryable method. Read it there"
+              + " and pass it on, or in plain code use callWithAttempt and Attempt.callId().");
+    }
+    return id;
+  }
+
+  /** What is left of that attempt's timeout, to pass on to a client; empty if there is none. */
+  static Optional<Duration> timeLeft() {
+    return CurrentAttempt.timeLeft();
   }
 }

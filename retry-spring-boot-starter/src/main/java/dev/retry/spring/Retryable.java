@@ -48,9 +48,15 @@ public @interface Retryable {
   String until() default "";
 
   /**
-   * A method of the same bean that answers when a limit is reached, and never after a hard stop or
-   * a cancellation. It has the same parameters, optionally followed by a {@link
-   * RetryLimitExceededException}.
+   * A method of the same bean that answers when a limit is reached. It has the same parameters,
+   * optionally followed by a {@link RetryLimitExceededException} or by the type of failure that it
+   * answers; or it has only that last parameter. No advice applies to it.
    */
   String fallback() default "";
+
+  /**
+   * Hard stops that the fallback answers too: failures that are, or are caused by, one of these. It
+   * never answers a cancellation or an {@link Error}.
+   */
+  Class<? extends Throwable>[] fallbackOn() default {};
 }

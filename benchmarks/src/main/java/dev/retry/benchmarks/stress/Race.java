@@ -10,7 +10,7 @@ import dev.retry.Retry;
 import dev.retry.RetryListener;
 import dev.retry.benchmarks.contest.Flaky;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Hooks;
+import dev.retry.internal.Host;
 import dev.retry.internal.Shutdown;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -47,12 +47,18 @@ final class Race implements RetryListener {
     if (!realTimer) {
       builder.clock(timer).executor(Runnable::run);
     }
-    Hooks none = Hooks.NONE;
-    Engine.get()
-        .install(
-            builder,
-            new Hooks(null, none.defaultStops(), none.blockingVeto(), none.context(), shutdown));
-    result = builder.build().cancelledBy(cancellation).callAsync(this::attempt);
+    Host host =
+        new Host() {
+          @Override
+          public Shutdown shutdown() {
+            return shutdown;
+          }
+        };
+    result =
+        Engine.of(builder.build())
+            .hostedBy(host)
+            .cancelledBy(cancellation)
+            .callAsync(this::attempt);
   }
 
   private CompletableFuture<String> attempt() {

@@ -1,59 +1,60 @@
 package dev.retry.spring.check;
 
-import dev.retry.spring.advice.Plans;
-import dev.retry.spring.advice.RetryAdvisor;
-import dev.retry.spring.config.Key;
-import dev.retry.spring.placement.FallbackMethods;
-import dev.retry.spring.placement.Placement;
-import dev.retry.spring.placement.Placements;
-import dev.retry.spring.placement.Proxies;
-import dev.retry.spring.placement.Site;
-import dev.retry.spring.problem.Logs;
-import dev.retry.spring.problem.Problems;
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.method.FallbackMethod;
+import dev.retry.spring.method.Placement;
+import dev.retry.spring.method.Placements;
+import dev.retry.spring.method.Proxies;
+import dev.retry.spring.method.RetriedMethod;
+import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryInterceptor;
+import dev.retry.spring.method.Site;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.mockito.Mockito;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
 
 /** Everything that is checked of one class of bean. */
 final class BeanCheck {
 
-  private static final Set<String> OTHER_RETRIES =
-      Set.of(
-          "org.springframework.retry.annotation.Retryable",
-          "org.springframework.resilience.annotation.Retryable",
-          "io.github.resilience4j.retry.annotation.Retry",
-          "org.eclipse.microprofile.faulttolerance.Retry");
-
   private final Placements placements;
-  private final Plans plans;
+  private final RetriedMethods methods;
   private final Proxies proxies;
+  private final Combinations combinations;
+  private final OtherLibraries others;
   private final Set<Class<?>> warnedOf = ConcurrentHashMap.newKeySet();
   private final Set<List<Object>> passed = ConcurrentHashMap.newKeySet();
 
-  BeanCheck(Placements placements, Plans plans, Proxies proxies) {
+  BeanCheck(
+      Placements placements,
+      RetriedMethods methods,
+      Proxies proxies,
+      Combinations combinations,
+      OtherLibraries others) {
     this.placements = placements;
-    this.plans = plans;
+    this.methods = methods;
     this.proxies = proxies;
+    this.combinations = combinations;
+    this.others = others;
   }
 
   void checkInstance(Object bean, Problems problems) {
     Class<?> type = AopUtils.getTargetClass(bean);
     if (!placements.in(type).isEmpty()) {
-      check(
-          type,
+      boolean byInterface =
           AopUtils.isAopProxy(bean)
               ? AopUtils.isJdkDynamicProxy(bean)
-              : proxies.usesInterfaces(type),
-          problems);
+              : proxies.usesInterfaces(type);
+      check(type, byInterface, problems);
     }
   }
 
@@ -74,12 +75,16 @@ final class BeanCheck {
     boolean complete = !Modifier.isAbstract(type.getModifiers());
     var reach = new Reach(type, byInterface);
     List<Site> retried = new ArrayList<>();
+    List<RetriedMethod> prepared = new ArrayList<>();
     for (Placement placement : placements.in(type)) {
       if (reach.check(placement, problems)) {
         retried.add(placement.site());
-        checkAlone(placement, problems);
-        if (complete || !awaitsFallback(placement)) {
-          plans.prepare(placement, problems);
+        OtherLibraries.checkAlone(placement.site(), problems);
+        checkRivals(placement, problems);
+        RetriedMethod method =
+            complete || !awaitsFallback(placement) ? methods.prepare(placement, problems) : null;
+        if (method != null) {
+          prepared.add(method);
         }
       }
     }
@@ -90,17 +95,18 @@ final class BeanCheck {
     if (warnedOf.add(retried.isEmpty() ? type : retried.get(0).type())) {
       reach.warnOfSkipped();
       SelfCalls.warn(type, retried);
-      placements.in(type).stream()
-          .filter(placement -> placement.origin() == Placement.Origin.METHOD)
-          .forEach(placement -> warnOfCallback(placement.site()));
+      placements.in(type).forEach(BeanCheck::warnOfCallback);
+      combinations.warn(prepared);
+      prepared.forEach(others::warnOfHiddenFailures);
     }
   }
 
-  private static void warnOfCallback(Site site) {
+  private static void warnOfCallback(Placement placement) {
     for (String callback : List.of("PostConstruct", "PreDestroy")) {
-      if (AnnotatedElementUtils.isAnnotated(site.method(), "jakarta.annotation." + callback)) {
+      if (placement.origin() == Placement.Origin.METHOD
+          && placement.site().annotation("jakarta.annotation." + callback) != null) {
         Logs.RETRY.warn(
-            site.name()
+            placement.site().name()
                 + " is not retried when Spring calls it for @"
                 + callback
                 + ", as that passes no proxy. Use the Retries bean in it.");
@@ -111,28 +117,16 @@ final class BeanCheck {
   /** The class that implements this type may have it. */
   private static boolean awaitsFallback(Placement placement) {
     String name = placement.annotation().fallback().strip();
-    return !name.isEmpty() && FallbackMethods.find(placement.site(), name) == null;
+    return !name.isEmpty() && FallbackMethod.allFor(placement.site(), name).isEmpty();
   }
 
-  private static void checkAlone(Placement placement, Problems problems) {
-    Site site = placement.site();
-    Stream.concat(site.methodAnnotations(), site.typeAnnotations())
-        .map(found -> found.getType().getName())
-        .filter(OTHER_RETRIES::contains)
-        .forEach(
-            other ->
-                problems.add(
-                    site.name()
-                        + " is retried by this library and by @"
-                        + other
-                        + ", so the attempts would multiply.",
-                    "Keep one of the two."));
+  private static void checkRivals(Placement placement, Problems problems) {
     if (!placement.rivals().isEmpty()) {
       problems.add(
-          site.name()
+          placement.site().name()
               + " is matched by "
               + placement.rivals().stream()
-                  .map(entry -> entry.property(Key.POINTCUT))
+                  .map(entry -> entry.property("pointcut"))
                   .collect(Collectors.joining(" and "))
               + ".",
           "Narrow the pointcuts until only one matches.");
@@ -141,15 +135,22 @@ final class BeanCheck {
 
   void warnIfNotProxied(String name, Object bean) {
     Class<?> type = AopUtils.getTargetClass(bean);
-    if (placements.in(type).stream()
-            .anyMatch(placement -> placement.origin() != Placement.Origin.POINTCUT)
-        && !proxies.isImpossible(type)
+    Collection<Placement> all = placements.in(type);
+    if (!all.isEmpty()
+        && all.stream().anyMatch(placement -> placement.origin() != Placement.Origin.POINTCUT)
         && !(bean instanceof Advised proxy
-            && Arrays.stream(proxy.getAdvisors()).anyMatch(RetryAdvisor.class::isInstance))) {
+            && Arrays.stream(proxy.getAdvisors()).anyMatch(RetryInterceptor.class::isInstance))
+        && !proxies.isImpossible(type)
+        && !isMock(bean)) {
       Logs.RETRY.warn(
           "The bean \""
               + name
-              + "\" has @Retryable but no proxy, so nothing of it is retried. Unless it is a mock, it was made too early, as for a BeanPostProcessor: inject it there with @Lazy.");
+              + "\" has @Retryable but no proxy, so nothing of it is retried. It was registered ready-made, or made too early, as for a BeanPostProcessor: inject it there with @Lazy.");
     }
+  }
+
+  private static boolean isMock(Object bean) {
+    return ClassUtils.isPresent("org.mockito.Mockito", BeanCheck.class.getClassLoader())
+        && Mockito.mockingDetails(bean).isMock();
   }
 }

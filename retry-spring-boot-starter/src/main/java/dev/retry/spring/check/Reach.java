@@ -1,10 +1,10 @@
 package dev.retry.spring.check;
 
-import dev.retry.spring.placement.Placement;
-import dev.retry.spring.placement.Proxies;
-import dev.retry.spring.placement.Site;
-import dev.retry.spring.problem.Logs;
-import dev.retry.spring.problem.Problems;
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.method.Placement;
+import dev.retry.spring.method.Proxies;
+import dev.retry.spring.method.Site;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Set;

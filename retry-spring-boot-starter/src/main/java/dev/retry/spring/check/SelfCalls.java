@@ -1,8 +1,8 @@
 package dev.retry.spring.check;
 
-import dev.retry.spring.placement.Hierarchy;
-import dev.retry.spring.placement.Site;
-import dev.retry.spring.problem.Logs;
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.method.Hierarchy;
+import dev.retry.spring.method.Site;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Method;
@@ -19,7 +19,6 @@ import org.springframework.asm.Opcodes;
 import org.springframework.asm.SpringAsmInfo;
 import org.springframework.asm.Type;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
 
 /** Reads a bean's class files for calls of its retried methods that pass no proxy. */
 final class SelfCalls extends ClassVisitor {
@@ -40,7 +39,7 @@ final class SelfCalls extends ClassVisitor {
     Set<Class<?>> types = Hierarchy.of(beanClass);
     // A supertype calls a generic method by its erased signature.
     for (Class<?> type : types) {
-      for (Method method : ReflectionUtils.getDeclaredMethods(type)) {
+      for (Method method : Hierarchy.methodsOf(type)) {
         if (sites.contains(Site.of(beanClass, method))) {
           retried.put(method.getName() + Type.getMethodDescriptor(method), method.getName());
         }

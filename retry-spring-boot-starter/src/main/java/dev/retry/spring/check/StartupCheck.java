@@ -1,93 +1,86 @@
 package dev.retry.spring.check;
 
-import dev.retry.RetryClock;
-import dev.retry.spring.advice.Plans;
-import dev.retry.spring.placement.Placements;
-import dev.retry.spring.placement.Proxies;
-import dev.retry.spring.problem.Logs;
-import dev.retry.spring.problem.Problems;
-import dev.retry.spring.problem.RetrySetupException;
-import dev.retry.spring.strategy.Catalog;
-import dev.retry.spring.strategy.NamedStrategy;
-import dev.retry.spring.strategy.RetryFactory;
+import dev.retry.spring.config.Entry;
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.config.RetrySetupException;
+import dev.retry.spring.config.Strategies;
+import dev.retry.spring.method.Placements;
+import dev.retry.spring.method.Proxies;
+import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.Site;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.BeansException;
 import org.springframework.beans.factory.FactoryBean;
-import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
-import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
-/** Makes every plan at start-up, and checks a bean whose class only shows later when it is made. */
-public final class StartupCheck implements SmartInitializingSingleton, BeanPostProcessor {
+/** Prepares every method at start-up, and checks a bean whose class only shows when it is made. */
+public final class StartupCheck {
 
   private final ConfigurableListableBeanFactory beans;
-  private final Set<Class<?>> checked = ConcurrentHashMap.newKeySet();
+  private final Strategies strategies;
+  private final Placements placements;
+  private final OtherLibraries others;
+  private final BeanCheck check;
 
-  /**
-   * One of each kind of bean made during start-up: a prototype or a factory's product is nowhere
-   * else.
-   */
+  /** One of each kind made during start-up: a prototype or a factory's product is nowhere else. */
   private final Map<List<Class<?>>, Object> early =
       Collections.synchronizedMap(new LinkedHashMap<>());
 
-  private volatile @Nullable BeanCheck started;
+  private volatile boolean started;
 
-  public StartupCheck(ConfigurableListableBeanFactory beans) {
+  /** The predicates tell whether a method has a transaction, and whether one that writes. */
+  public StartupCheck(
+      ConfigurableListableBeanFactory beans,
+      Strategies strategies,
+      Placements placements,
+      RetriedMethods methods,
+      Predicate<Site> transactional,
+      Predicate<Site> writing) {
     this.beans = beans;
+    this.strategies = strategies;
+    this.placements = placements;
+    this.others = new OtherLibraries(beans, strategies.settings().adviceOrder());
+    this.check =
+        new BeanCheck(
+            placements,
+            methods,
+            new Proxies(beans),
+            new Combinations(transactional, writing),
+            others);
   }
 
-  @Override
-  public void afterSingletonsInstantiated() {
-    Catalog catalog = beans.getBean(Catalog.class);
-    Placements placements = beans.getBean(Placements.class);
-    Plans plans = beans.getBean(Plans.class);
-    var check = new BeanCheck(placements, plans, new Proxies(beans));
-    Problems problems = catalog.problems();
-    checkClocks(problems);
-    beans.getBean(RetryFactory.class).prepare();
+  /** For when all singletons exist. Throws the report, if there is a mistake. */
+  public void run() {
+    Problems problems = strategies.problems();
+    strategies.started(problems);
     for (String name : beans.getBeanDefinitionNames()) {
-      checkBean(name, check, problems);
+      checkBean(name, problems);
     }
-    List.copyOf(early.values()).forEach(bean -> checkInstance(bean, check, problems));
-    for (NamedStrategy named : catalog.all()) {
-      if (catalog.settings().entries().containsValue(named.entry())) {
-        named.checkLimit(problems);
-      }
-    }
+    List.copyOf(early.values()).forEach(bean -> check.checkInstance(bean, problems));
     problems.throwIfAny();
-
-    IdleSettings.warn(catalog, placements.pointcuts());
-    started = check;
+    strategies.warnOfIdle();
+    for (Entry entry : placements.pointcuts().idle()) {
+      Logs.RETRY.warn(
+          entry.property("pointcut") + " matches no method of any bean, so it retries nothing.");
+    }
+    others.warnOfLeftovers(placements.withOtherRetries());
+    started = true;
     early.clear();
   }
 
-  /** No plan can be made without the clock, so this cannot wait for the other checks. */
-  private void checkClocks(Problems problems) {
-    try {
-      var unused = beans.getBeanProvider(RetryClock.class).getIfAvailable();
-    } catch (NoUniqueBeanDefinitionException several) {
-      problems.add(
-          "There are several RetryClock beans: " + several.getBeanNamesFound() + ".",
-          "Keep one, or mark one @Primary.");
-      problems.throwIfAny();
-    }
-  }
-
-  private void checkBean(String name, BeanCheck check, Problems problems) {
+  private void checkBean(String name, Problems problems) {
     Object bean = beans.getSingleton(name);
     if (bean != null && !(bean instanceof FactoryBean) && !ScopedProxyUtils.isScopedTarget(name)) {
       // A mock is registered ready-made. Nothing of it is retried, so it needs no strategy.
       if (AopUtils.isAopProxy(bean)) {
-        checkInstance(bean, check, problems);
+        check.checkInstance(bean, problems);
       }
       check.warnIfNotProxied(name, bean);
       return;
@@ -106,24 +99,18 @@ public final class StartupCheck implements SmartInitializingSingleton, BeanPostP
     }
   }
 
-  @Override
-  public Object postProcessAfterInitialization(Object bean, String name) {
-    BeanCheck check = started;
-    if (check == null) {
-      early.putIfAbsent(List.of(bean.getClass(), AopUtils.getTargetClass(bean)), bean);
-    } else if (!checked.contains(bean.getClass())) {
-      var problems = new Problems();
-      checkInstance(bean, check, problems);
-      problems.throwIfAny();
+  /** For each bean, once it has its proxy. */
+  public void made(Object bean) {
+    Class<?> type = AopUtils.getTargetClass(bean);
+    if (placements.in(type).isEmpty()) {
+      return;
     }
-    return bean;
-  }
-
-  private void checkInstance(Object bean, BeanCheck check, Problems problems) {
-    check.checkInstance(bean, problems);
-    // One class of JDK proxy can stand for many classes of bean.
-    if (problems.isEmpty() && !AopUtils.isJdkDynamicProxy(bean)) {
-      checked.add(bean.getClass());
+    if (started) {
+      var problems = new Problems();
+      check.checkInstance(bean, problems);
+      problems.throwIfAny();
+    } else {
+      early.putIfAbsent(List.of(bean.getClass(), type), bean);
     }
   }
 }

@@ -1,71 +1,91 @@
 package dev.retry.spring.config;
 
-import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The keys written under one prefix, and those that it inherits. Unchanged once read. */
+/** The keys written under one prefix, and those that it inherits. */
 public final class Entry {
 
   private final String name;
-  private final String prefix;
   private final @Nullable Entry defaults;
-  private final Map<Key<?>, Setting<?>> written = new HashMap<>();
-  private boolean faulty;
+  private final Map<Key, Setting> own;
+  private final EntryProperties values;
+  private final boolean faulty;
 
-  Entry(String name, String prefix, @Nullable Entry defaults) {
+  /**
+   * Binds the keys.
+   *
+   * @param defaults null for the defaults themselves
+   * @param problems of this entry alone
+   */
+  Entry(
+      String name,
+      Map<Key, Setting> own,
+      @Nullable Entry defaults,
+      @Nullable ClassLoader classes,
+      Problems problems) {
     this.name = name;
-    this.prefix = prefix;
     this.defaults = defaults;
+    this.own = own;
+    if (defaults != null && own.isEmpty()) {
+      this.values = defaults.values;
+    } else {
+      Map<Key, Setting> effective = new HashMap<>(defaults == null ? Map.of() : defaults.own);
+      effective.putAll(own);
+      this.values = new Binding(effective, classes, problems).to(EntryProperties.class);
+    }
+    this.faulty = !problems.isEmpty() || (defaults != null && defaults.faulty);
   }
 
   public String name() {
     return name;
   }
 
+  /** Its own over the inherited ones. */
+  public EntryProperties values() {
+    return values;
+  }
+
   /** The full name of one of its keys. */
-  public String property(Key<?> key) {
-    return prefix + "." + key.name();
+  public String property(String key) {
+    return (defaults == null ? "retry.defaults." : "retry.strategies." + name + ".") + key;
   }
 
-  @SuppressWarnings("unchecked") // See put.
-  public <T> @Nullable Setting<T> own(Key<T> key) {
-    return (Setting<T>) written.get(key);
+  public @Nullable Setting own(String key) {
+    return own.get(Objects.requireNonNull(Key.find(key), key));
   }
 
-  public <T> @Nullable Setting<T> inherited(Key<T> key) {
-    return defaults == null ? null : defaults.own(key);
+  public @Nullable Setting effective(String key) {
+    Setting setting = own(key);
+    return setting == null && defaults != null ? defaults.own(key) : setting;
   }
 
-  public <T> @Nullable Setting<T> effective(Key<T> key) {
-    Setting<T> own = own(key);
-    return own == null ? inherited(key) : own;
+  /** Where the value of a key comes from. */
+  public String place(String key) {
+    Setting setting = effective(key);
+    return setting == null ? "the default of " + property(key) : setting.place();
   }
 
-  public <T> T value(Key<T> key, T unwritten) {
-    Setting<T> setting = effective(key);
-    return setting == null ? unwritten : setting.value();
+  /** The types that it takes as a case. */
+  List<Class<? extends Throwable>> ownTypes() {
+    return own("retry-on") == null ? List.of() : values.retryOn();
   }
 
-  public WaitType type() {
-    return value(Key.TYPE, WaitType.EXPONENTIAL);
+  /** The statuses that it takes as a case. */
+  List<String> ownStatuses() {
+    return own("retry-on-status") == null ? List.of() : values.retryOnStatus();
   }
 
-  public Duration delay() {
-    return value(Key.DELAY, Duration.ofMillis(100));
+  /** The entry that it inherits from; null for that one. */
+  @Nullable Entry defaults() {
+    return defaults;
   }
 
   /** Whether a key was refused, so that what it now lacks is no second mistake. */
-  public boolean isFaulty() {
-    return faulty || (defaults != null && defaults.faulty);
-  }
-
-  <T> void put(Key<T> key, Setting<T> setting) {
-    written.put(key, setting);
-  }
-
-  void markFaulty() {
-    faulty = true;
+  boolean isFaulty() {
+    return faulty;
   }
 }

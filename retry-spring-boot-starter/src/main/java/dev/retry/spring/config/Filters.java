@@ -1,53 +1,65 @@
 package dev.retry.spring.config;
 
-import dev.retry.internal.Engine;
-import dev.retry.spring.problem.Problems;
+import dev.retry.RetryLimitExceededException;
+import dev.retry.internal.Failures;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** The exception types to retry and not to retry, each with the place that names it. */
-public record Filters(
-    Map<Class<? extends Throwable>, String> retryOn,
-    Map<Class<? extends Throwable>, String> doNotRetryOn) {
+public final class Filters {
+
+  private final Map<Class<? extends Throwable>, String> retryOn = new LinkedHashMap<>();
+  private final Map<Class<? extends Throwable>, String> doNotRetryOn = new LinkedHashMap<>();
 
   public Filters(Entry entry) {
-    this(
-        placed(Stream.ofNullable(entry.effective(Key.RETRY_ON))),
-        placed(
-            Stream.of(entry.inherited(Key.DO_NOT_RETRY_ON), entry.own(Key.DO_NOT_RETRY_ON))
-                .filter(Objects::nonNull)));
+    this(entry, false);
   }
 
-  private static Map<Class<? extends Throwable>, String> placed(
-      Stream<Setting<List<Class<? extends Throwable>>>> settings) {
-    Map<Class<? extends Throwable>, String> types = new LinkedHashMap<>();
-    settings.forEach(setting -> setting.value().forEach(type -> types.put(type, setting.place())));
-    return types;
+  /** A stored call does not inherit that the limit of a call further in ends it. */
+  Filters(Entry entry, boolean durable) {
+    entry.values().retryOn().forEach(type -> retryOn.put(type, entry.place("retry-on")));
+    Entry defaults = Objects.requireNonNullElse(entry.defaults(), entry);
+    addStops(defaults);
+    if (durable) {
+      doNotRetryOn.keySet().removeIf(RetryLimitExceededException.class::isAssignableFrom);
+    }
+    if (entry.defaults() != null && entry.own("do-not-retry-on") != null) {
+      addStops(entry);
+    }
   }
 
-  /** With an annotation's types: the first replace ours, the second add to ours. */
-  public Filters with(
-      List<Class<? extends Throwable>> retried,
-      List<Class<? extends Throwable>> stopped,
-      String method) {
-    var merged =
-        new Filters(
-            new LinkedHashMap<>(retried.isEmpty() ? retryOn : Map.of()),
-            new LinkedHashMap<>(doNotRetryOn));
-    retried.forEach(type -> merged.retryOn.put(type, "retryOn on " + method));
-    stopped.forEach(type -> merged.doNotRetryOn.put(type, "doNotRetryOn on " + method));
-    return merged;
+  /** With an annotation's types: the first replace the entry's, the second add to them. */
+  Filters(Entry entry, NamedStrategy.Use use) {
+    this(entry, use.durable());
+    if (!use.retryOn().isEmpty()) {
+      retryOn.clear();
+    }
+    use.retryOn().forEach(type -> retryOn.put(type, "retryOn on " + use.method()));
+    use.doNotRetryOn().forEach(type -> doNotRetryOn.put(type, "doNotRetryOn on " + use.method()));
+  }
+
+  private void addStops(Entry entry) {
+    entry
+        .values()
+        .doNotRetryOn()
+        .forEach(type -> doNotRetryOn.put(type, entry.place("do-not-retry-on")));
+  }
+
+  public Map<Class<? extends Throwable>, String> retryOn() {
+    return retryOn;
+  }
+
+  public Map<Class<? extends Throwable>, String> doNotRetryOn() {
+    return doNotRetryOn;
   }
 
   /** Reports each type that is asked for and can never be retried. */
-  public void check(Problems problems) {
+  void check(Problems problems) {
     retryOn.forEach(
         (type, place) -> {
           String start = place + " names " + type.getName() + ", which can never be retried: ";
-          String always = Engine.get().whyNeverRetried(type);
+          String always = Failures.whyNeverRetried(type);
           if (always != null) {
             problems.add(start + always + ".", "Remove it from the list.");
           }

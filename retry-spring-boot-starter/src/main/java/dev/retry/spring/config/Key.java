@@ -1,163 +1,137 @@
 package dev.retry.spring.config;
 
-import dev.retry.Jitter;
-import dev.retry.spring.problem.Spelling;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.convert.DurationStyle;
-import org.springframework.core.convert.support.DefaultConversionService;
-import org.springframework.util.ClassUtils;
-import org.springframework.util.ObjectUtils;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.bind.Name;
+import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
-/**
- * A property's last part.
- *
- * @param expected what a value must be, to finish the sentence "Write …"
- * @param parser throws, or returns null, if the text is not that
- */
-public record Key<T>(String name, String expected, Parser<T> parser) {
+/** A field of {@link EntryProperties} or {@link RetryProperties}, seen as a key. */
+public final class Key {
 
-  /** Turns text into a value. */
-  @FunctionalInterface
-  public interface Parser<T> {
-    @Nullable T parse(String text, @Nullable ClassLoader classes);
+  /** By canonical name, in the order of the fields. */
+  public static final Map<String, Key> OF_ENTRY = of(EntryProperties.class);
+
+  static final Map<String, Key> OF_ROOT = of(RetryProperties.class);
+
+  private final String name;
+  private final Method accessor;
+  private final @Nullable Allowed allowed;
+
+  private Key(Parameter parameter, RecordComponent field) {
+    Name renamed = parameter.getAnnotation(Name.class);
+    this.name =
+        renamed == null ? DataObjectPropertyName.toDashedForm(field.getName()) : renamed.value();
+    this.accessor = field.getAccessor();
+    this.allowed = parameter.getAnnotation(Allowed.class);
   }
 
-  public static final Key<WaitType> TYPE = choice("type", WaitType.values());
-  public static final Key<Duration> DELAY = duration("delay");
-  public static final Key<Duration> MAX_DELAY = duration("max-delay");
-  public static final Key<Double> MULTIPLIER =
-      of("multiplier", "a number of at least 1, such as 1.5", Key::number)
-          .where(factor -> factor >= 1 && Double.isFinite(factor));
-  public static final Key<Jitter> JITTER = choice("jitter", Jitter.values());
-  public static final Key<Integer> MAX_ATTEMPTS =
-      of("max-attempts", "the calls in all, at least 1, or -1 for no limit", Integer::valueOf)
-          .where(attempts -> attempts >= 1 || attempts == -1);
-  public static final Key<Duration> GIVE_UP_AFTER =
-      of("give-up-after", "a positive duration such as 500ms or 10s", DurationStyle::detectAndParse)
-          .where(limit -> limit.compareTo(Duration.ZERO) > 0);
-  public static final Key<List<Class<? extends Throwable>>> RETRY_ON = types("retry-on");
-  public static final Key<List<Class<? extends Throwable>>> DO_NOT_RETRY_ON =
-      types("do-not-retry-on");
-  public static final Key<Boolean> RETHROW_LAST = flag("rethrow-last");
-  public static final Key<Double> BUDGET =
-      of("budget", "a share above 0 and at most 1, such as 10% or 0.1", Key::share)
-          .where(share -> share > 0 && share <= 1);
-  public static final Key<Integer> BUDGET_TOKENS =
-      of("budget-tokens", "a whole number from 1 to 100000000", Integer::valueOf)
-          .where(tokens -> tokens >= 1 && tokens <= 100_000_000);
-  public static final Key<Duration> MAX_RETRY_AFTER = duration("max-retry-after");
-  public static final Key<String> POINTCUT = of("pointcut", "an AspectJ expression", text -> text);
-
-  static final Key<Boolean> ENABLED = flag("enabled");
-  static final Key<Integer> ADVICE_ORDER = of("advice-order", "a whole number", Integer::valueOf);
-  static final Key<Duration> SHUTDOWN_GRACE = duration("shutdown-grace");
-
-  /** The keys of {@code retry.defaults} and of each name under {@code retry.strategies}. */
-  static final List<Key<?>> OF_ENTRY =
-      List.of(
-          TYPE,
-          DELAY,
-          MAX_DELAY,
-          MULTIPLIER,
-          JITTER,
-          MAX_ATTEMPTS,
-          GIVE_UP_AFTER,
-          RETRY_ON,
-          DO_NOT_RETRY_ON,
-          RETHROW_LAST,
-          BUDGET,
-          BUDGET_TOKENS,
-          MAX_RETRY_AFTER,
-          POINTCUT);
-
-  /** The keys right under {@code retry}. */
-  static final List<Key<?>> OF_ROOT = List.of(ENABLED, ADVICE_ORDER, SHUTDOWN_GRACE);
-
-  static @Nullable Key<?> find(List<Key<?>> keys, String typed) {
-    String wanted = Spelling.canonical(typed);
-    return keys.stream()
-        .filter(key -> Spelling.canonical(key.name).equals(wanted))
-        .findFirst()
-        .orElse(null);
+  private static Map<String, Key> of(Class<? extends Record> type) {
+    Parameter[] parameters = type.getConstructors()[0].getParameters();
+    RecordComponent[] fields = type.getRecordComponents();
+    Map<String, Key> keys = new LinkedHashMap<>();
+    for (int i = 0; i < fields.length; i++) {
+      if (fields[i].getType() != EntryProperties.class && fields[i].getType() != Map.class) {
+        var key = new Key(parameters[i], fields[i]);
+        keys.put(Spelling.canonical(key.name), key);
+      }
+    }
+    return Collections.unmodifiableMap(keys);
   }
 
-  static List<String> names(List<Key<?>> keys) {
-    return keys.stream().map(Key::name).toList();
+  /** The key of an entry that has this name, in any spelling. */
+  public static @Nullable Key find(String typed) {
+    return OF_ENTRY.get(Spelling.canonical(typed));
+  }
+
+  static List<String> names(Map<String, Key> keys) {
+    return keys.values().stream().map(Key::name).toList();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** The key without which this one has no effect. */
+  public @Nullable Key needs() {
+    return allowed == null ? null : find(allowed.needs());
+  }
+
+  /** Whether only start-up reads it. */
+  public boolean isFixed() {
+    return allowed != null && allowed.fixed();
+  }
+
+  public boolean namesClasses() {
+    return accessor.getGenericReturnType().getTypeName().contains(Class.class.getName());
   }
 
   boolean isList() {
-    return equals(RETRY_ON) || equals(DO_NOT_RETRY_ON);
+    return accessor.getReturnType() == List.class;
   }
 
-  private Key<T> where(Predicate<T> inRange) {
-    return new Key<>(
-        name,
-        expected,
-        (text, classes) -> {
-          T value = parser.parse(text, classes);
-          return value != null && inRange.test(value) ? value : null;
-        });
+  boolean isRemovedBy(String text) {
+    return allowed != null && allowed.none() && text.equalsIgnoreCase("none");
   }
 
-  private static <T> Key<T> of(String name, String expected, Function<String, @Nullable T> parser) {
-    return new Key<>(name, expected, (text, classes) -> parser.apply(text));
+  /** Null if it has no value there. */
+  public @Nullable Object valueIn(Record properties) {
+    return ReflectionUtils.invokeMethod(accessor, properties);
   }
 
-  private static Key<Duration> duration(String name) {
-    return of(
-            name,
-            "a duration of zero or more: a whole number and a unit, such as 500ms or 2s",
-            DurationStyle::detectAndParse)
-        .where(duration -> !duration.isNegative());
-  }
-
-  private static Key<Boolean> flag(String name) {
-    return of(
-        name,
-        "true or false",
-        text -> DefaultConversionService.getSharedInstance().convert(text, Boolean.class));
-  }
-
-  private static <E extends Enum<E>> Key<E> choice(String name, E[] choices) {
-    String names = StringUtils.arrayToDelimitedString(choices, ", ").toLowerCase(Locale.ROOT);
-    return of(name, "one of " + names, text -> ObjectUtils.caseInsensitiveValueOf(choices, text));
-  }
-
-  private static Double number(String text) {
-    return new BigDecimal(text).doubleValue();
-  }
-
-  private static Double share(String text) {
-    return text.endsWith("%")
-        ? number(text.substring(0, text.length() - 1).strip()) / 100
-        : number(text);
-  }
-
-  private static Key<List<Class<? extends Throwable>>> types(String name) {
-    return new Key<>(
-        name,
-        "the full names of exception classes, such as java.io.IOException",
-        (text, classes) ->
-            Arrays.stream(StringUtils.tokenizeToStringArray(text, ","))
-                .<Class<? extends Throwable>>map(type -> throwable(type, classes))
-                .toList());
-  }
-
-  private static Class<? extends Throwable> throwable(String name, @Nullable ClassLoader classes) {
-    try {
-      return ClassUtils.forName(name, classes).asSubclass(Throwable.class);
-    } catch (ClassNotFoundException | LinkageError missing) {
-      throw new BadValueException("the class " + name + " is not on the class path");
-    } catch (ClassCastException other) {
-      throw new BadValueException(name + " is not a Throwable");
+  /** Whether what the binder made of the text is a value of this key. */
+  boolean accepts(Object value, String text) {
+    if (value instanceof Enum<?> choice) {
+      return choice.name().equalsIgnoreCase(text); // The binder would take "${never}" too.
     }
+    if (value instanceof Duration duration) {
+      return isInRange(duration.getSeconds() + duration.getNano() / 1e9);
+    }
+    if (value instanceof Share share) {
+      return isInRange(share.value());
+    }
+    // The binder would also take "1 0" for ten, and "2d" for two.
+    return !(value instanceof Number) || isInRange(new BigDecimal(text).doubleValue());
+  }
+
+  private boolean isInRange(double number) {
+    return allowed == null
+        || (number >= allowed.min() && number <= allowed.max() && (number != 0 || allowed.zero()));
+  }
+
+  /** The sentence that says what a value must be. */
+  String cure() {
+    String words = allowed == null || allowed.words().isEmpty() ? wordsOfType() : allowed.words();
+    return "Write "
+        + words
+        + (isRemovedBy("none") ? ". To remove an inherited value, write none." : ".");
+  }
+
+  private String wordsOfType() {
+    Class<?> type = accessor.getReturnType();
+    if (type.isEnum()) {
+      return "one of "
+          + StringUtils.arrayToDelimitedString(type.getEnumConstants(), ", ")
+              .toLowerCase(Locale.ROOT);
+    }
+    if (type == Duration.class) {
+      return isInRange(0)
+          ? "a duration of zero or more: a whole number and a unit, such as 500ms or 2s"
+          : "a positive duration such as 500ms or 10s";
+    }
+    if (namesClasses()) {
+      return "the full names of exception classes, such as java.io.IOException";
+    }
+    return isList() ? "a list" : type == boolean.class ? "true or false" : "a whole number";
   }
 }

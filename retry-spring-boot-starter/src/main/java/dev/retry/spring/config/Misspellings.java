@@ -1,7 +1,5 @@
 package dev.retry.spring.config;
 
-import dev.retry.spring.problem.Logs;
-import dev.retry.spring.problem.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,22 +8,23 @@ import java.util.Optional;
 final class Misspellings {
 
   /** Other libraries' keys, in canonical form, that have a twin here. */
-  private static final Map<String, Key<?>> HABITS =
+  private static final Map<String, String> HABITS =
       Map.ofEntries(
-          Map.entry("attempts", Key.MAX_ATTEMPTS),
-          Map.entry("waitduration", Key.DELAY),
-          Map.entry("initialdelay", Key.DELAY),
-          Map.entry("initialinterval", Key.DELAY),
-          Map.entry("backoff", Key.DELAY),
-          Map.entry("maxinterval", Key.MAX_DELAY),
-          Map.entry("factor", Key.MULTIPLIER),
-          Map.entry("timeout", Key.GIVE_UP_AFTER),
-          Map.entry("retryfor", Key.RETRY_ON),
-          Map.entry("includes", Key.RETRY_ON),
-          Map.entry("retryexceptions", Key.RETRY_ON),
-          Map.entry("noretryfor", Key.DO_NOT_RETRY_ON),
-          Map.entry("excludes", Key.DO_NOT_RETRY_ON),
-          Map.entry("ignoreexceptions", Key.DO_NOT_RETRY_ON));
+          Map.entry("attempts", "max-attempts"),
+          Map.entry("waitduration", "delay"),
+          Map.entry("initialdelay", "delay"),
+          Map.entry("initialinterval", "delay"),
+          Map.entry("backoff", "delay"),
+          Map.entry("maxinterval", "max-delay"),
+          Map.entry("factor", "multiplier"),
+          Map.entry("timeout", "give-up-after"),
+          Map.entry("failureratethreshold", "circuit-breaker"),
+          Map.entry("retryfor", "retry-on"),
+          Map.entry("includes", "retry-on"),
+          Map.entry("retryexceptions", "retry-on"),
+          Map.entry("noretryfor", "do-not-retry-on"),
+          Map.entry("excludes", "do-not-retry-on"),
+          Map.entry("ignoreexceptions", "do-not-retry-on"));
 
   private Misspellings() {}
 
@@ -33,7 +32,7 @@ final class Misspellings {
   static String cure(String typed, Written written) {
     String canonical = Spelling.canonical(typed);
     if (canonical.equals("maxretries") || canonical.equals("retries")) {
-      String retries = written.text().strip();
+      String retries = written.text();
       return "Write max-attempts"
           + (retries.matches("\\d{1,9}") ? ": " + (Integer.parseInt(retries) + 1) : "")
           + ", which counts the first call too.";
@@ -42,9 +41,9 @@ final class Misspellings {
       return "Write type: never to switch one strategy off, or retry.enabled: false for all.";
     }
     List<String> keys = Key.names(Key.OF_ENTRY);
-    Key<?> twin = HABITS.get(canonical);
+    String twin = HABITS.get(canonical);
     int keyStart = written.keyStart(2);
-    String meant = twin != null ? twin.name() : keyStart < 0 ? typed : written.from(keyStart);
+    String meant = twin != null ? twin : keyStart < 0 ? typed : written.from(keyStart);
     return Spelling.didYouMean(meant, keys)
         + "The keys are "
         + String.join(", ", keys)
@@ -57,22 +56,18 @@ final class Misspellings {
   }
 
   /** The prefix is the application's too, so a stranger under it is never an error. */
-  static void warnOfNearMiss(Written written) {
-    if (written.parts().isEmpty()) {
-      return;
+  static Optional<String> nearMiss(Written written) {
+    if (written.parts().isEmpty() || written.isUnder("durable")) {
+      return Optional.empty();
     }
     int keyStart = written.keyStart(0);
-    Spelling.nearest(written.from(0), Key.names(Key.OF_ROOT))
+    return Spelling.nearest(written.from(0), Key.names(Key.OF_ROOT))
         .or(() -> section(written).map(section -> section + "." + written.from(1)))
         .or(() -> Optional.of("defaults." + written.from(0)).filter(meant -> keyStart == 0))
         .or(() -> Optional.of("strategies." + written.from(0)).filter(meant -> keyStart == 1))
-        .ifPresent(
+        .map(
             meant ->
-                Logs.RETRY.warn(
-                    written.place()
-                        + " has no effect on retries. Did you mean retry."
-                        + meant
-                        + "?"));
+                written.place() + " has no effect on retries. Did you mean retry." + meant + "?");
   }
 
   private static Optional<String> section(Written written) {

@@ -1,63 +1,124 @@
 package dev.retry.spring.config;
 
-import dev.retry.spring.problem.Problems;
-import dev.retry.spring.problem.Spelling;
+import dev.retry.internal.Durations;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 
 /**
- * Everything under {@code retry}, read once.
+ * Everything under {@code retry} at one moment.
  *
+ * @param root the keys right under {@code retry}
  * @param entries by canonical name
+ * @param written the value that won, by key, under the canonical name of its entry or {@link #ROOT}
+ * @param beans the names of the {@code Strategy} beans, by their canonical form
  * @param problems what was refused; it is reported with the rest when the beans are there
+ * @param warnings about properties that have no effect
  */
-public record Settings(Entry root, Entry defaults, Map<String, Entry> entries, Problems problems) {
+public record Settings(
+    RetryProperties root,
+    Entry defaults,
+    Map<String, Entry> entries,
+    Map<String, Map<Key, Setting>> written,
+    Map<String, String> beans,
+    Problems problems,
+    List<String> warnings) {
 
   /** The name under which {@code retry.defaults} is a strategy. */
   public static final String DEFAULT = "default";
 
-  /**
-   * Reads and checks.
-   *
-   * @param beans the canonical names of the {@code Strategy} beans
-   */
-  public static Settings read(
-      Environment environment, Set<String> beans, @Nullable ClassLoader classes) {
-    Settings settings = new SettingsReader(environment, beans, classes).read();
-    new EntryRules(settings, beans).check();
-    return settings;
+  /** The section of the keys right under {@code retry}. No canonical name has a dot. */
+  static final String ROOT = ".";
+
+  /** What {@code retry.endpoint.writable} is, for a condition that cannot wait for the beans. */
+  public static boolean isWritable(Environment environment, @Nullable ClassLoader classes) {
+    return new SettingsReader(Map.of(), classes, null)
+        .read(Sources.read(environment, Set.of()))
+        .isWritable();
   }
 
-  /** The entry of this name; one that only inherits if nothing is written for it. */
-  public Entry entry(String name) {
-    Entry entry = entries.get(Spelling.canonical(name));
-    return entry == null ? named(name, defaults) : entry;
+  /** Whether endpoints may change anything. */
+  public boolean isWritable() {
+    return root.endpointWritable();
   }
 
-  static Entry named(String name, Entry defaults) {
-    return new Entry(name, "retry.strategies." + name, defaults);
+  public int adviceOrder() {
+    return root.adviceOrder();
+  }
+
+  public Duration shutdownGrace() {
+    return root.shutdownGrace();
+  }
+
+  /** {@code retry.enabled}, if it is false. */
+  public @Nullable Setting switchedOff() {
+    return root.enabled() ? null : writtenUnder(ROOT).get(Key.OF_ROOT.get("enabled"));
   }
 
   public List<Entry> allEntries() {
     return Stream.concat(Stream.of(defaults), entries.values().stream()).toList();
   }
 
-  /** {@code retry.enabled}, if it is false. */
-  public @Nullable Setting<Boolean> switchedOff() {
-    return root.value(Key.ENABLED, true) ? null : root.own(Key.ENABLED);
+  /** The entry of this name; one that only inherits if nothing is written for it. */
+  Entry entry(String name) {
+    String key = Spelling.canonical(name);
+    Entry entry = key.equals(DEFAULT) ? defaults : entries.get(key);
+    return entry == null ? new Entry(name, Map.of(), defaults, null, new Problems()) : entry;
   }
 
-  public int adviceOrder() {
-    return root.value(Key.ADVICE_ORDER, Ordered.LOWEST_PRECEDENCE - 1);
+  /** The name of a bean or entry as it is declared; null if there is none. */
+  @Nullable String declared(String name) {
+    String key = Spelling.canonical(name);
+    Entry entry = key.equals(DEFAULT) ? defaults : entries.get(key);
+    return beans.getOrDefault(key, entry == null ? null : entry.name());
   }
 
-  public Duration shutdownGrace() {
-    return root.value(Key.SHUTDOWN_GRACE, Duration.ofSeconds(10));
+  /** Of all beans and entries, in their order. */
+  List<String> names() {
+    Map<String, String> names = new TreeMap<>(beans);
+    entries.forEach((key, entry) -> names.putIfAbsent(key, entry.name()));
+    return List.copyOf(names.values());
+  }
+
+  String cureForUnknown(String name) {
+    String typed = Spelling.brief(name);
+    if (Spelling.canonical(typed).equals("defaults")) {
+      return "The name of retry.defaults is \"default\".";
+    }
+    List<String> known = names();
+    return Spelling.didYouMean(typed, known)
+        + (known.isEmpty() ? "No strategy has a name yet" : "Known: " + String.join(", ", known))
+        + ". Declare a Strategy bean of that name or add retry.strategies."
+        + typed
+        + ".";
+  }
+
+  Map<Key, Setting> writtenUnder(String section) {
+    return written.getOrDefault(section, Map.of());
+  }
+
+  /** A value as a properties file would have it, but a share as a number and a list as a list. */
+  public static Object shown(@Nullable Object value) {
+    if (value instanceof Duration duration) {
+      return Durations.text(duration);
+    }
+    if (value instanceof Collection<?> items) {
+      return items.stream().map(Settings::shown).toList();
+    }
+    if (value instanceof Enum<?> choice) {
+      return choice.name().toLowerCase(Locale.ROOT);
+    }
+    if (value instanceof Class<?> type) {
+      return type.getName();
+    }
+    return value instanceof Share share ? share.value() : Objects.requireNonNullElse(value, "none");
   }
 }

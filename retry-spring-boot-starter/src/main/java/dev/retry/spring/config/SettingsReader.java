@@ -1,56 +1,100 @@
 package dev.retry.spring.config;
 
-import dev.retry.spring.problem.Logs;
-import dev.retry.spring.problem.Problems;
-import dev.retry.spring.problem.Spelling;
+import dev.retry.spring.config.Written.Form;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.env.Environment;
+import org.springframework.util.StringUtils;
 
-/** Sorts the written properties into entries and keys, and parses those that take precedence. */
+/** Sorts the written properties into entries and keys, and binds those that take precedence. */
 final class SettingsReader {
 
-  private record Slot(Entry entry, Key<?> key) {}
+  /** What is written under one prefix. */
+  private static final class Section {
+    final String name;
+    final String prefix;
+    final Map<Key, List<Written>> offers = new LinkedHashMap<>();
+    final Problems problems = new Problems();
 
-  private final Environment environment;
-  private final Set<String> beans;
-  private final @Nullable ClassLoader classes;
-  private final Problems problems = new Problems();
-  private final Entry root = new Entry("", "retry", null);
-  private final Entry defaults = new Entry(Settings.DEFAULT, "retry.defaults", null);
-  private final Map<String, Entry> entries = new TreeMap<>();
-  private final Map<Slot, List<Written>> winners = new LinkedHashMap<>();
-
-  SettingsReader(Environment environment, Set<String> beans, @Nullable ClassLoader classes) {
-    this.environment = environment;
-    this.beans = beans;
-    this.classes = classes;
+    Section(String name, String prefix) {
+      this.name = name;
+      this.prefix = prefix;
+    }
   }
 
-  Settings read() {
-    List<Written> all = Written.allIn(environment);
+  private final Map<String, String> beans;
+  private final @Nullable ClassLoader classes;
+  private final @Nullable Settings atStart;
+  private final Problems problems = new Problems();
+  private final List<String> warnings = new ArrayList<>();
+  private final Section root = new Section(Settings.ROOT, "retry.");
+  private final Section defaults = new Section(Settings.DEFAULT, "retry.defaults.");
+  private final Map<String, Section> named = new TreeMap<>();
+  private final Map<String, Map<Key, Setting>> winners = new LinkedHashMap<>();
+
+  /**
+   * For one reading.
+   *
+   * @param beans the names of the {@code Strategy} beans, by their canonical form
+   * @param atStart the settings whose fixed keys stay; null at start-up
+   */
+  SettingsReader(
+      Map<String, String> beans, @Nullable ClassLoader classes, @Nullable Settings atStart) {
+    this.beans = beans;
+    this.classes = classes;
+    this.atStart = atStart;
+  }
+
+  /** Reads and checks. The highest source must come first. */
+  Settings read(List<Written> all) {
+    if (atStart != null) {
+      // Its methods have been advised, so an entry with a pointcut cannot go.
+      atStart.entries().values().stream()
+          .filter(entry -> entry.own("pointcut") != null)
+          .forEach(entry -> declare(entry.name()));
+    }
     all.forEach(this::declareEntry);
     all.forEach(this::declareVariablesEntry);
     all.forEach(this::sort);
-    winners.forEach((slot, written) -> parse(slot.entry(), slot.key(), written));
-    return new Settings(root, defaults, Collections.unmodifiableMap(entries), problems);
+    var rootValues = new Binding(winnersOf(root), classes, root.problems).to(RetryProperties.class);
+    problems.addAll(root.problems);
+    Entry inherited = bind(defaults, null);
+    if (named.containsKey(Settings.DEFAULT) || named.containsKey("defaults")) {
+      problems.add(
+          "An entry under retry.strategies is named default or defaults.",
+          "Move its keys to retry.defaults, or give it another name.");
+    }
+    Map<String, Entry> entries = new TreeMap<>();
+    named.forEach((key, section) -> entries.put(key, bind(section, inherited)));
+    var settings = new Settings(rootValues, inherited, entries, winners, beans, problems, warnings);
+    new EntryRules(settings).check();
+    return settings;
+  }
+
+  private Entry bind(Section section, @Nullable Entry inherited) {
+    var entry = new Entry(section.name, winnersOf(section), inherited, classes, section.problems);
+    problems.addAll(section.problems);
+    return entry;
+  }
+
+  private Section declare(String name) {
+    var section = new Section(name, "retry.strategies." + name + ".");
+    named.put(Spelling.canonical(name), section);
+    return section;
   }
 
   /** The last spelling stays: that of a file rather than of the variable that overrides it. */
   private void declareEntry(Written written) {
     if (written.isUnder("strategies") && written.parts().size() > 1 && !written.lostCharacters()) {
-      boolean empty = written.parts().size() == 2 && written.text().isBlank();
+      boolean empty = written.parts().size() == 2 && written.text().isEmpty();
       String name = written.join(1, Math.max(2, written.keyStart(2)));
-      if (empty || written.keyStart(2) == 2 || beans.contains(Spelling.canonical(name))) {
-        entries.put(Spelling.canonical(name), Settings.named(name, defaults));
+      if (empty || written.keyStart(2) == 2 || beans.containsKey(Spelling.canonical(name))) {
+        declare(name);
       }
     }
   }
@@ -60,21 +104,22 @@ final class SettingsReader {
     if (written.isVariable() && written.isUnder("strategies") && written.keyStart(2) > 2) {
       String start = Spelling.canonical(written.join(1, 2));
       String name = written.join(1, written.keyStart(2)).replace('.', '-');
-      if (!entries.containsKey(start) && !beans.contains(start)) {
-        entries.putIfAbsent(Spelling.canonical(name), Settings.named(name, defaults));
+      if (!named.containsKey(start)
+          && !beans.containsKey(start)
+          && !named.containsKey(Spelling.canonical(name))) {
+        declare(name);
       }
     }
   }
 
   private void sort(Written written) {
-    int size = written.parts().size();
-    Key<?> rootKey = Key.find(Key.OF_ROOT, written.from(0));
+    Key rootKey = Key.OF_ROOT.get(Spelling.canonical(written.from(0)));
     if (rootKey != null) {
       offer(root, rootKey, written);
     } else if (written.isUnder("defaults")) {
       sortInto(defaults, written, 1);
     } else if (!written.isUnder("strategies")) {
-      Misspellings.warnOfNearMiss(written);
+      Misspellings.nearMiss(written).ifPresent(warnings::add);
     } else if (written.lostCharacters()) {
       problems.add(
           written.raw()
@@ -82,9 +127,9 @@ final class SettingsReader {
               + written.origin()
               + ") has characters that Spring drops from a key.",
           "Put the name in brackets: \"[name]\" in YAML, retry.strategies[name] elsewhere.");
-    } else if (size > 2) {
+    } else if (written.parts().size() > 2) {
       sortNamed(written);
-    } else if (!written.text().isBlank()) {
+    } else if (!written.text().isEmpty()) {
       problems.add(
           written.place() + " has a value, but is not a key of a strategy.",
           "Write retry.strategies.<name>.<key>, or retry.defaults.<key> for all of them.");
@@ -93,87 +138,107 @@ final class SettingsReader {
 
   private void sortNamed(Written written) {
     int keyStart = Math.max(2, written.keyStart(2));
-    if (!entries.containsKey(Spelling.canonical(written.join(1, keyStart)))) {
+    if (!named.containsKey(Spelling.canonical(written.join(1, keyStart)))) {
       keyStart = 2; // The extra parts are a wrong key, then, and no part of a name.
     }
     String name = written.join(1, keyStart);
-    sortInto(
-        entries.computeIfAbsent(Spelling.canonical(name), key -> Settings.named(name, defaults)),
-        written,
-        keyStart);
+    Section section = named.get(Spelling.canonical(name));
+    sortInto(section == null ? declare(name) : section, written, keyStart);
   }
 
-  private void sortInto(Entry entry, Written written, int keyStart) {
+  private void sortInto(Section section, Written written, int keyStart) {
     String typed = written.from(keyStart);
-    Key<?> key = Key.find(Key.OF_ENTRY, typed);
+    Key key = Key.find(typed);
     if (key != null) {
-      offer(entry, key, written);
-    } else if (!typed.isEmpty() || !written.text().isBlank()) {
-      refuse(entry, written.place() + " is not a known key.", Misspellings.cure(typed, written));
+      offer(section, key, written);
+    } else if (!typed.isEmpty() || !written.text().isEmpty()) {
+      section.problems.add(
+          written.place() + " is not a known key.", Misspellings.cure(typed, written));
     }
   }
 
-  private void offer(Entry entry, Key<?> key, Written written) {
-    List<Written> rivals = winners.computeIfAbsent(new Slot(entry, key), slot -> new ArrayList<>());
-    if (!rivals.isEmpty() && rivals.get(0).precedence() < written.precedence()) {
-      return;
-    }
-    Written twin =
-        rivals.stream().filter(rival -> rival.index() == written.index()).findAny().orElse(null);
-    if (written.index() >= 0 && !key.isList()) {
-      refuse(entry, written.place() + " is a list.", "Write " + key.expected() + ".");
-    } else if (twin == null) {
-      rivals.add(written);
-    } else if (!twin.text().equals(written.text())) {
-      refuse(
-          entry,
-          twin.place() + " and " + written.place() + " are one key with two values.",
-          "Remove one.");
-    }
+  private static void offer(Section section, Key key, Written written) {
+    section.offers.computeIfAbsent(key, unused -> new ArrayList<>()).add(written);
   }
 
-  private <T> void parse(Entry entry, Key<T> key, List<Written> written) {
-    if (written.isEmpty()) {
-      return;
-    }
-    String origin = written.get(0).origin();
-    String text =
-        written.stream()
-            .sorted(Comparator.comparingInt(Written::index))
-            .map(Written::text)
-            .collect(Collectors.joining(","));
-    String why = "";
-    try {
-      text = resolve(text);
-      if (text.isEmpty() && !key.isList()) {
-        return; // As in Spring's own keys, and what ${NAME:} gives.
+  private Map<Key, Setting> winnersOf(Section section) {
+    Map<Key, Setting> settings = new LinkedHashMap<>();
+    section.offers.forEach(
+        (key, offers) -> {
+          Setting winner = winner(section, key, offers);
+          if (winner != null) {
+            settings.put(key, winner);
+          }
+        });
+    String id = section == root ? Settings.ROOT : Spelling.canonical(section.name);
+    if (atStart != null) {
+      for (Key key : (section == root ? Key.OF_ROOT : Key.OF_ENTRY).values()) {
+        if (key.isFixed()) {
+          keep(atStart.writtenUnder(id).get(key), section, key, settings);
+        }
       }
-      T value = key.parser().parse(text, classes);
-      if (value != null) {
-        entry.put(key, new Setting<>(value, entry.property(key), origin));
-        return;
+    }
+    winners.putIfAbsent(id, settings);
+    return settings;
+  }
+
+  private void keep(@Nullable Setting first, Section section, Key key, Map<Key, Setting> settings) {
+    Setting next = first == null ? settings.remove(key) : settings.put(key, first);
+    if (!Objects.equals(first == null ? null : first.text(), next == null ? null : next.text())) {
+      warnings.add(
+          (next == null ? section.prefix + key.name() : next.place())
+              + " has changed, which is ignored: it is only read at start-up.");
+    }
+  }
+
+  /** The value of the highest source that has one. All items of a list come from one source. */
+  private @Nullable Setting winner(Section section, Key key, List<Written> offers) {
+    Map<Integer, Written> items = new TreeMap<>();
+    Written first = null;
+    for (Written offer : offers) {
+      if ((first != null && first.precedence() < offer.precedence())
+          || isNoValue(key, offer, offers)) {
+        continue;
       }
-    } catch (BadValueException explained) {
-      why = ": " + explained.getMessage();
-    } catch (RuntimeException unreadable) {
-      Logs.RETRY.debug("Cannot read " + entry.property(key), unreadable);
+      if (offer.index() >= 0 && !key.isList()) {
+        section.problems.add(offer.place() + " is a list.", key.cure());
+        continue;
+      }
+      first = first == null ? offer : first;
+      Written twin = items.putIfAbsent(offer.index(), offer);
+      if (twin != null && !twin.text().equals(offer.text())) {
+        section.problems.add(
+            twin.place() + " and " + offer.place() + " are one key with two values.",
+            "Remove one.");
+      }
     }
-    refuse(
-        entry,
-        entry.property(key) + " (" + origin + ") cannot be \"" + text + "\"" + why + ".",
-        "Write " + key.expected() + ".");
+    if (first == null) {
+      return null;
+    }
+    String text = items.values().stream().map(Written::text).collect(Collectors.joining(","));
+    if (key.isList()) {
+      text =
+          text.equals("[]") ? "" : String.join(",", StringUtils.tokenizeToStringArray(text, ","));
+    }
+    var setting =
+        new Setting(text, section.prefix + key.name(), first.origin(), first.precedence());
+    if (items.values().stream().anyMatch(item -> item.form() == Form.UNRESOLVED)) {
+      section.problems.add(setting.cannotBe("a placeholder in it has no value"), key.cure());
+      return null;
+    }
+    return setting;
   }
 
-  private String resolve(String text) {
-    try {
-      return environment.resolveRequiredPlaceholders(text).strip();
-    } catch (IllegalArgumentException unresolved) {
-      throw new BadValueException("a placeholder in it has no value");
+  /** An empty text erases nothing but a list that the entry inherits from the very same source. */
+  private boolean isNoValue(Key key, Written offer, List<Written> offers) {
+    if (!offer.text().isEmpty() || (key.isList() && offer.form() == Form.EMPTY_LIST)) {
+      return false;
     }
-  }
-
-  private void refuse(Entry entry, String what, String cure) {
-    entry.markFaulty();
-    problems.add(what, cure);
+    Setting inherited = winners.getOrDefault(Settings.DEFAULT, Map.of()).get(key);
+    return !key.isList()
+        || offer.form() != Form.LITERAL
+        || offers.size() > 1
+        || inherited == null
+        || inherited.precedence() != offer.precedence();
   }
 }

@@ -11,11 +11,11 @@ public enum WaitType {
   NEVER;
 
   /** The keys that shape the waits of this type. */
-  public List<Key<?>> keys() {
+  public List<String> keys() {
     return switch (this) {
-      case EXPONENTIAL -> List.of(Key.DELAY, Key.MAX_DELAY, Key.MULTIPLIER, Key.JITTER);
-      case CONSTANT -> List.of(Key.DELAY);
-      case LINEAR -> List.of(Key.DELAY, Key.MAX_DELAY);
+      case EXPONENTIAL -> List.of("delay", "max-delay", "multiplier", "jitter");
+      case CONSTANT -> List.of("delay");
+      case LINEAR -> List.of("delay", "max-delay");
       case ALWAYS, NEVER -> List.of();
     };
   }

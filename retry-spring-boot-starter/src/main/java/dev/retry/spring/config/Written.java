@@ -1,20 +1,6 @@
 package dev.retry.spring.config;
 
-import dev.retry.spring.problem.Spelling;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
-import org.springframework.boot.context.properties.source.ConfigurationProperty;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
-import org.springframework.boot.origin.PropertySourceOrigin;
-import org.springframework.core.env.Environment;
-import org.springframework.util.StringUtils;
 
 /**
  * One property under {@code retry} as it stands in one source. An environment variable has more
@@ -22,52 +8,32 @@ import org.springframework.util.StringUtils;
  *
  * @param parts the parts of the name after {@code retry}, without a list index
  * @param index its place in a list, or -1
+ * @param text with its placeholders resolved, if they can be
  * @param precedence the number of its source; the lowest wins
  * @param raw the name as the source has it
  */
 record Written(
-    List<String> parts, int index, String text, String origin, int precedence, String raw) {
+    List<String> parts,
+    int index,
+    String text,
+    Form form,
+    String origin,
+    int precedence,
+    String raw) {
 
-  /** Binding would drop unknown keys, and see two spellings of a name as two entries. */
-  static List<Written> allIn(Environment environment) {
-    var root = ConfigurationPropertyName.of("retry");
-    List<Written> all = new ArrayList<>();
-    int precedence = 0;
-    for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
-      precedence++;
-      if (source instanceof IterableConfigurationPropertySource names) {
-        for (ConfigurationPropertyName name : names) {
-          ConfigurationProperty property =
-              root.isAncestorOf(name) ? source.getConfigurationProperty(name) : null;
-          if (property != null) {
-            all.add(of(name, property, precedence));
-          }
-        }
-      }
-    }
-    return all;
+  /** What the text stood for in the source. */
+  enum Form {
+    LITERAL,
+    EMPTY_LIST,
+    PLACEHOLDER,
+    UNRESOLVED
   }
 
-  private static Written of(
-      ConfigurationPropertyName name, ConfigurationProperty property, int precedence) {
-    int last = name.getNumberOfElements() - 1;
-    boolean listed = name.isNumericIndex(last) && name.getElement(last, Form.ORIGINAL).length() < 9;
-    Object value = property.getValue();
+  static Written override(String name, String key, String value, String origin) {
+    List<String> parts =
+        name.equals(Settings.DEFAULT) ? List.of("defaults", key) : List.of("strategies", name, key);
     return new Written(
-        IntStream.range(1, listed ? last : last + 1)
-            .mapToObj(i -> name.getElement(i, Form.ORIGINAL))
-            .toList(),
-        listed ? Integer.parseInt(name.getElement(last, Form.ORIGINAL)) : -1,
-        value instanceof Map<?, ?> map && map.isEmpty()
-            ? ""
-            : value instanceof Collection<?> list
-                ? StringUtils.collectionToCommaDelimitedString(list)
-                : value.toString(),
-        String.valueOf(property.getOrigin()),
-        precedence,
-        property.getOrigin() instanceof PropertySourceOrigin found
-            ? found.getPropertyName()
-            : name.toString());
+        parts, -1, value.strip(), Form.LITERAL, origin, Setting.OVERRIDE, "retry.override");
   }
 
   boolean isVariable() {
@@ -93,10 +59,12 @@ record Written(
 
   /** Where the longest key of an entry starts that ends the name, from {@code first} on; or -1. */
   int keyStart(int first) {
-    return IntStream.range(first, parts.size())
-        .filter(start -> Key.find(Key.OF_ENTRY, from(start)) != null)
-        .findFirst()
-        .orElse(-1);
+    for (int start = first; start < parts.size(); start++) {
+      if (Key.find(from(start)) != null) {
+        return start;
+      }
+    }
+    return -1;
   }
 
   String place() {

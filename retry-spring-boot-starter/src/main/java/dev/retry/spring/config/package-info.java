@@ -1,4 +1,4 @@
-/** Reads and checks the properties under {@code retry}. */
+/** From the properties under {@code retry} to checked settings, and from a name to its retry. */
 @NullMarked
 package dev.retry.spring.config;
 

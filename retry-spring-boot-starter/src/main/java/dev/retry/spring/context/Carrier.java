@@ -4,7 +4,7 @@ import dev.retry.internal.CallerContext;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A bean that carries one library's thread-locals. */
+/** Carries one library's thread-locals. */
 @FunctionalInterface
 public interface Carrier {
 

@@ -8,18 +8,53 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /** All carriers as one. One that fails is logged, and stops neither the others nor the call. */
-public record Carriers(List<Carrier> all) {
+public final class Carriers {
+
+  private final SingletonSupplier<List<Carrier>> all;
+
+  /** They are made on first use, which an application with only blocking calls never has. */
+  public Carriers(Supplier<List<Carrier>> all) {
+    this.all = SingletonSupplier.of(all);
+  }
+
+  /**
+   * Those whose libraries are present. They nest in this order: a tracer's scope writes to the MDC,
+   * and our copy of the authentication must cover the original that context-propagation carries.
+   */
+  public static List<Carrier> available(
+      ConfigurableListableBeanFactory beans, @Nullable Carrier innermost) {
+    ClassLoader classes = beans.getBeanClassLoader();
+    List<Carrier> found = new ArrayList<>();
+    if (ClassUtils.isPresent("org.slf4j.MDC", classes)) {
+      found.add(new MdcCarrier());
+    }
+    if (ClassUtils.isPresent("io.micrometer.context.ContextSnapshotFactory", classes)) {
+      found.add(new PropagationCarrier());
+    }
+    if (ClassUtils.isPresent(
+        "org.springframework.security.core.context.SecurityContextHolder", classes)) {
+      found.add(new SecurityCarrier(beans));
+    }
+    if (innermost != null) {
+      found.add(innermost);
+    }
+    return found;
+  }
 
   public CallerContext capture() {
     return capture(key -> null);
   }
 
   public CallerContext capture(Function<Object, @Nullable Object> subscriber) {
-    List<CallerContext> parts = new ArrayList<>(all.size());
-    all.forEach(carrier -> tolerate(() -> parts.add(carrier.capture(subscriber))));
+    List<CallerContext> parts = new ArrayList<>(4);
+    all.obtain().forEach(carrier -> tolerate(() -> parts.add(carrier.capture(subscriber))));
     return () -> {
       Deque<CallerContext.Scope> entered = new ArrayDeque<>(parts.size());
       parts.forEach(part -> tolerate(() -> entered.push(part.enter())));

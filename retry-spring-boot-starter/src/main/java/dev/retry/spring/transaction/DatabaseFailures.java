@@ -1,29 +1,40 @@
 package dev.retry.spring.transaction;
 
 import dev.retry.internal.Causes;
-import dev.retry.spring.strategy.TypeNames;
-import java.io.IOException;
+import dev.retry.spring.config.TypeNames;
+import io.r2dbc.spi.R2dbcException;
 import java.sql.SQLException;
-import java.sql.SQLNonTransientConnectionException;
-import java.sql.SQLRecoverableException;
-import java.sql.SQLTimeoutException;
-import java.sql.SQLTransientConnectionException;
+import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.TransactionSystemException;
+import org.springframework.transaction.UnexpectedRollbackException;
 
 /** What a failure says about the transaction that it happened in. */
-public final class DatabaseFailures {
+final class DatabaseFailures {
+
+  /** A rollback, bad data, a constraint, a trigger's error, a lock not had, a cancellation. */
+  private static final Pattern REFUSED = Pattern.compile("(40|22|23|P0)...|55P03|57014");
 
   /**
-   * Classes 08 (connection), 58 and XX (the server's own errors); 57P (it went away); "completion
-   * unknown"; and H2's states for a broken connection or a closed database.
+   * These beat any proof: classes 08 (connection), 58 and XX (the server's own errors); 57P (it
+   * went away); "completion unknown"; time-outs; and H2's broken connection or closed database.
    */
   private static final Pattern NO_ANSWER =
-      Pattern.compile("(08|58|XX)...|57P..|40003|90067|90098|90121");
+      Pattern.compile("(08|58|XX)...|57P..|40003|HYT0.|90067|90098|90121");
 
-  /** How Hibernate names the callbacks that it runs once the database has committed. */
-  private static final Pattern LATE_CALLBACK =
-      Pattern.compile("\\bafter(Transaction)?Completion\\b");
+  private static final TypeNames CUT_OFF =
+      new TypeNames(
+          "java.io.IOException",
+          "java.sql.SQLRecoverableException",
+          "java.sql.SQLTransientConnectionException",
+          "java.sql.SQLNonTransientConnectionException",
+          "java.sql.SQLTimeoutException",
+          "java.util.concurrent.TimeoutException",
+          "io.r2dbc.spi.R2dbcTimeoutException");
+
+  private static final TypeNames R2DBC = new TypeNames("io.r2dbc.spi.R2dbcException");
 
   private static final TypeNames DOOMING =
       new TypeNames(
@@ -34,13 +45,14 @@ public final class DatabaseFailures {
           "jakarta.persistence.PessimisticLockException",
           "jakarta.persistence.LockTimeoutException");
 
-  private static final TypeNames ROLLED_BACK =
-      new TypeNames(
-          "org.springframework.transaction.UnexpectedRollbackException",
-          "org.springframework.dao.ConcurrencyFailureException",
-          "org.springframework.dao.DataIntegrityViolationException",
-          "org.springframework.dao.InvalidDataAccessApiUsageException",
-          "jakarta.persistence.PersistenceException");
+  // Exceptions of the same types come before, in and after a commit. Only their frames differ.
+  private static final Pattern COMMIT = Pattern.compile(".*[.$](do|process)Commit(\\$\\d+)?");
+  private static final Pattern FLUSH =
+      Pattern.compile("org\\.hibernate\\..*\\.beforeTransactionCompletion");
+
+  /** How Hibernate names the callbacks that it runs once the database has committed. */
+  private static final Pattern LATE_CALLBACK =
+      Pattern.compile("\\bafter(Transaction)?Completion\\b");
 
   private DatabaseFailures() {}
 
@@ -50,35 +62,54 @@ public final class DatabaseFailures {
   }
 
   /** Whether a commit that failed with this has certainly rolled back. */
-  public static boolean provesRollback(Throwable failure) {
-    if (Causes.any(failure, DatabaseFailures::isLateCallback) || isUnansweredInTime(failure)) {
+  static boolean provesRollback(Throwable failure) {
+    if (Causes.any(failure, link -> LATE_CALLBACK.matcher("" + link.getMessage()).find())) {
       return false;
     }
-    if (!Causes.any(failure, SQLException.class::isInstance)) {
-      return ROLLED_BACK.occurIn(failure); // Mostly a JPA flush, which comes before the commit.
+    if (!CUT_OFF.occurIn(failure)
+        && !hasState(failure, NO_ANSWER)
+        && (hasState(failure, REFUSED)
+            || Causes.any(failure, ConcurrencyFailureException.class::isInstance))) {
+      return true;
     }
-    // A database that answers a commit with an error has rolled back.
+    return Causes.any(failure, UnexpectedRollbackException.class::isInstance)
+        || aroseIn(failure, FLUSH);
+  }
+
+  static boolean aroseInCommit(Throwable failure) {
+    return aroseIn(failure, COMMIT);
+  }
+
+  /**
+   * For a transaction that was not seen. Managers translate a failed commit like a failed
+   * statement, but for these words. A failed rollback may be hiding one.
+   */
+  static boolean isFromCompletion(Throwable failure) {
+    String message = String.valueOf(failure.getMessage());
+    return failure instanceof TransactionSystemException
+        || (failure instanceof DataAccessException
+            && (message.startsWith("R2DBC commit")
+                || message.startsWith("R2DBC rollback")
+                || aroseInCommit(failure)));
+  }
+
+  private static boolean aroseIn(Throwable failure, Pattern method) {
     return Causes.any(
-            failure, link -> link instanceof SQLException sql && sql.getSQLState() != null)
-        && !Causes.any(failure, DatabaseFailures::isLostConnection);
+        failure,
+        link ->
+            Arrays.stream(link.getStackTrace())
+                .anyMatch(
+                    at -> method.matcher(at.getClassName() + "." + at.getMethodName()).matches()));
   }
 
-  private static boolean isLateCallback(Throwable link) {
-    return LATE_CALLBACK.matcher(String.valueOf(link.getMessage())).find();
+  private static boolean hasState(Throwable failure, Pattern states) {
+    return Causes.any(failure, link -> states.matcher(stateOf(link)).matches());
   }
 
-  /** Drivers have one type for giving up on the server and for the server giving up on a lock. */
-  private static boolean isUnansweredInTime(Throwable failure) {
-    return Causes.any(failure, SQLTimeoutException.class::isInstance)
-        && !Causes.any(failure, ConcurrencyFailureException.class::isInstance);
-  }
-
-  private static boolean isLostConnection(Throwable link) {
-    return link instanceof IOException
-        || link instanceof SQLRecoverableException
-        || link instanceof SQLTransientConnectionException
-        || link instanceof SQLNonTransientConnectionException
-        || (link instanceof SQLException sql
-            && NO_ANSWER.matcher(String.valueOf(sql.getSQLState())).matches());
+  private static String stateOf(Throwable link) {
+    if (link instanceof SQLException jdbc) {
+      return String.valueOf(jdbc.getSQLState());
+    }
+    return R2DBC.matchOf(link) == null ? "" : String.valueOf(((R2dbcException) link).getSqlState());
   }
 }

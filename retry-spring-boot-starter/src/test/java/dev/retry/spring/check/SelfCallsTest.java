@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.retry.spring.Retryable;
 import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.fixture.RetryLog;
-import dev.retry.spring.placement.Site;
+import dev.retry.spring.method.Site;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

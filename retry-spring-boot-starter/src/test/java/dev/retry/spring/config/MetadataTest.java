@@ -6,8 +6,11 @@ import com.jayway.jsonpath.DocumentContext;
 import com.jayway.jsonpath.JsonPath;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MetadataTest {
@@ -15,21 +18,20 @@ class MetadataTest {
   @Test
   void theMetadataDescribesExactlyTheKeysThatAreRead() throws IOException {
     DocumentContext metadata =
-        JsonPath.parse(new File("src/main/resources/META-INF/spring-configuration-metadata.json"));
+        JsonPath.parse(new File("target/classes/META-INF/spring-configuration-metadata.json"));
     List<String> keys = new ArrayList<>(List.of("retry.strategies"));
     Key.names(Key.OF_ROOT).forEach(key -> keys.add("retry." + key));
     Key.names(Key.OF_ENTRY)
         .forEach(key -> keys.addAll(List.of("retry.defaults." + key, "retry.strategies.*." + key)));
     keys.remove("retry.defaults.pointcut");
-
     assertThat(metadata.<List<String>>read("$.properties[?(@.description && @.type)].name"))
         .containsExactlyInAnyOrderElementsOf(keys);
   }
 
   @Test
-  void theShapeOfAnEntryHasEveryKey() {
-    assertThat(EntryShape.class.getRecordComponents())
-        .extracting(component -> Key.find(Key.OF_ENTRY, component.getName()).name())
-        .containsExactlyElementsOf(Key.names(Key.OF_ENTRY));
+  void theManualHasARowForEveryKey() throws IOException {
+    String page = Files.readString(Path.of("../docs/configuration.md"));
+    assertThat(Stream.of(Key.OF_ROOT, Key.OF_ENTRY).flatMap(keys -> Key.names(keys).stream()))
+        .allSatisfy(key -> assertThat(page).contains("| `" + key + "` |"));
   }
 }

@@ -48,6 +48,21 @@ class RefusedSettingsTest {
           type: constant, multiplier: 2 | multiplier | has no effect on the type constant. | Remove the key
           type: linear, jitter: full | jitter      | has no effect on the type linear. | change retry.strategies.api.type
           type: always, delay: 1s | delay          | has no effect on the type always. | Remove the key
+          type: ne-ver            | type           | cannot be "ne-ver". | Write one of
+          multiplier: 2d          | multiplier     | cannot be "2d".     | at least 1
+          max-attempts: 1 0       | max-attempts   | cannot be "1 0".    | the calls in all
+          max-attempts: none      | max-attempts   | cannot be "none".   | -1 for no limit
+          after-commit: ignore    | after-commit   | cannot be "ignore". | Write one of warn, stop, retry.
+          attempt-timeout: 0      | attempt-timeout | cannot be "0".     | a positive duration such as 500ms or 10s. To remove an inherited value, write none.
+          circuit-breaker: 50     | circuit-breaker | cannot be "50".    | such as 50% or 0.5
+          circuit-breaker: 0      | circuit-breaker | cannot be "0".     | above 0
+          circuit-breaker: 1, circuit-window: 0 | circuit-window | cannot be "0". | from 1 to
+          circuit-breaker: 1, circuit-open-for: 0s | circuit-open-for | cannot be "0s". | a positive duration
+          circuit-window: 5       | circuit-window | has no effect without a circuit-breaker. | Add retry.strategies.api.circuit-breaker, such as 50%.
+          circuit-breaker: none, circuit-open-for: 1s | circuit-open-for | has no effect without a circuit-breaker. | Add
+          retry-on-status: [429, 200] | retry-on-status | cannot be "429,200". | "200" is not the status of a failure.
+          retry-on-status: UNAVAILBLE | retry-on-status | cannot be "UNAVAILBLE". | UNAVAILABLE
+          cases: apj              | cases          | names "apj", which does not exist. | Did you mean "api"?
           pointcut: execution(    | pointcut       | cannot be "execution(": | Write an AspectJ expression
           pointcut: bean(client)  | pointcut       | bean(...) is not supported | Write an AspectJ expression
           pointcut: within(no.Such) | pointcut     | no match for this type name: no.Such | Write an AspectJ expression
@@ -73,6 +88,7 @@ class RefusedSettingsTest {
           {strategies: {default: {delay: 1s}}}        | Move its keys to retry.defaults
           {strategies: {a-b: {delay: 1}, a_b: {delay: 2, max-delay: 3}, aB: {maxDelay: 4}}, shutdown-grace: x} | retry.shutdown-grace
           {enabled: perhaps}                          | Write true or false
+          {endpoint.writable: perhaps}                | Write true or false
           {advice-order: first}                       | Write a whole number
           """)
   void soDoesABadKeyOutsideAnEntry(String yaml, String words) {

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.ConfigDataApplicationContextInitializer;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Configuration as people write it gives the same result as the clean form. */
@@ -43,6 +44,10 @@ class SpellingsTest {
                 .getPropertySources()
                 .addFirst(
                     new SystemEnvironmentPropertySource("test-systemEnvironment", variables)));
+  }
+
+  private static Entry defaults(ApplicationContext context) {
+    return context.getBean(Strategies.class).settings().defaults();
   }
 
   private static void assertWaits(ApplicationContextRunner app, String name, long... millis) {
@@ -137,8 +142,7 @@ class SpellingsTest {
   void aListAndCommasAreTheSame(ApplicationContextRunner app) {
     app.run(
         context ->
-            assertThat(
-                    new Filters(context.getBean(Settings.class).defaults()).doNotRetryOn().keySet())
+            assertThat(new Filters(defaults(context)).doNotRetryOn().keySet())
                 .containsExactly(IOException.class, IllegalStateException.class));
   }
 
@@ -146,16 +150,14 @@ class SpellingsTest {
   @ValueSource(strings = {"10%", "10 %", "0.1", ".1", "'10.0%'"})
   void aBudgetIsAPercentageOrAShare(String budget) {
     app("retry.defaults.budget: " + budget)
-        .run(
-            context ->
-                assertThat(context.getBean(Settings.class).defaults().value(Key.BUDGET, 0.0))
-                    .isEqualTo(0.1));
+        .run(context -> assertThat(defaults(context).values().budget().value()).isEqualTo(0.1));
   }
 
   @Test
   void theApplicationsOwnKeysUnderThePrefixAreLeftAlone() {
     withVariables(
-            app("retry: {foo: bar, mail: {count: [1, 2]}, defaults: , strategies: {}}"),
+            app(
+                "retry: {foo: bar, mail: {count: [1, 2]}, endpoint.url: x, durable: {delay: 1s, threads: 2}, defaults: , strategies: {}}"),
             Map.of("RETRY", "3", "RETRY_COUNT", "3", "RETRY_0", "x"))
         .run(context -> assertThat(context).hasNotFailed());
     assertThat(log.warnings()).isEmpty();
@@ -168,7 +170,8 @@ class SpellingsTest {
     "retry.default.delay, retry.defaults.delay",
     "retry.max-attempts, retry.defaults.max-attempts",
     "retry.payments.delay, retry.strategies.payments.delay",
-    "retry.enable, retry.enabled"
+    "retry.enable, retry.enabled",
+    "retry.endpoint.writeable, retry.endpoint.writable"
   })
   void aNearMissGetsAWarning(String typed, String meant) {
     app().withPropertyValues(typed + "=1").run(context -> assertThat(context).hasNotFailed());

@@ -64,10 +64,18 @@ class UnusualSettingsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "delay: 0", "delay: 0, max-delay: 0", "type: linear, delay: 0", "type: constant, delay: 0",
-        "delay: 99999999999d", "give-up-after: 99999999999d", "max-retry-after: 0",
-            "multiplier: 1e300",
-        "budget: 0.0000001%", "budget: 100%, budget-tokens: 100000000"
+        "delay: 0",
+        "delay: 0, max-delay: 0",
+        "type: linear, delay: 0",
+        "type: constant, delay: 0",
+        "delay: 99999999999d",
+        "give-up-after: 99999999999d",
+        "max-retry-after: 0",
+        "multiplier: 1e300",
+        "budget: 0.0000001%",
+        "budget: 100%, budget-tokens: 100000000",
+        "attempt-timeout: 99999999999d",
+        "circuit-breaker: 0.0000001%, circuit-window: 100000, circuit-open-for: 99999999999d"
       })
   void whatStartUpAcceptsTheCoreAccepts(String keys) {
     assertCalls(app("retry.defaults: {max-attempts: 2, " + keys + "}"), "default", 2);

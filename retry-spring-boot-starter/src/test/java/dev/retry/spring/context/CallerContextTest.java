@@ -5,6 +5,7 @@ import static dev.retry.spring.runners.Patience.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.RetryListener;
+import dev.retry.internal.CallerContext;
 import dev.retry.spring.Retries;
 import dev.retry.spring.runners.CallerState;
 import dev.retry.spring.runners.Failure;
@@ -13,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.slf4j.MDC;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
@@ -103,11 +105,14 @@ class CallerContextTest {
             () -> {
               throw new IllegalStateException("enter");
             };
-    app.withBean("cannotCapture", Carrier.class, () -> cannotCapture)
-        .withBean("cannotEnter", Carrier.class, () -> cannotEnter)
-        .run(
-            context ->
-                assertThat(secondAttemptOf(CallerState.during(() -> call(context))))
-                    .isEqualTo(CallerState.PRESENT));
+    var carriers = new Carriers(() -> List.of(cannotCapture, cannotEnter, new MdcCarrier()));
+    MDC.put("order", "42");
+    CallerContext captured = carriers.capture();
+    MDC.remove("order");
+
+    CallerContext.Scope scope = captured.enter();
+    assertThat(MDC.get("order")).isEqualTo("42");
+    scope.close();
+    assertThat(MDC.get("order")).isNull();
   }
 }

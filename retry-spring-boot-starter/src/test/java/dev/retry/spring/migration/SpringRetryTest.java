@@ -1,39 +1,66 @@
 package dev.retry.spring.migration;
 
-import static dev.retry.spring.fixture.Apps.app;
-import static dev.retry.spring.fixture.Apps.waits;
+import static dev.retry.Strategy.maxAttempts;
+import static dev.retry.spring.migration.Peers.assertSpread;
+import static dev.retry.spring.migration.Peers.ours;
+import static dev.retry.spring.migration.Peers.seen;
+import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retry.spring.fixture.Flaky;
+import dev.retry.CircuitOpenException;
+import dev.retry.RetryCancelledException;
+import dev.retry.Strategy;
+import dev.retry.spring.Retries;
+import dev.retry.spring.RetryCustomizer;
+import dev.retry.spring.RetrySettings;
+import dev.retry.spring.migration.Peers.Ours;
+import dev.retry.spring.migration.Peers.Retried;
+import dev.retry.spring.migration.Peers.Seen;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import org.assertj.core.api.ThrowingConsumer;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.springframework.context.ApplicationContext;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.retry.ExhaustedRetryException;
 import org.springframework.retry.annotation.Backoff;
+import org.springframework.retry.annotation.CircuitBreaker;
 import org.springframework.retry.annotation.EnableRetry;
 import org.springframework.retry.annotation.Recover;
 import org.springframework.retry.annotation.Retryable;
 import org.springframework.retry.backoff.BackOffInterruptedException;
+import org.springframework.retry.backoff.FixedBackOffPolicy;
 import org.springframework.retry.backoff.Sleeper;
+import org.springframework.retry.policy.ExceptionClassifierRetryPolicy;
+import org.springframework.retry.policy.MaxAttemptsRetryPolicy;
 import org.springframework.retry.support.RetrySynchronizationManager;
 import org.springframework.retry.support.RetryTemplate;
+import org.springframework.util.backoff.BackOffExecution;
 
-/** Runs spring-retry for each row of its table in docs/migration.md, beside this library. */
+/** Each row of spring-retry's table in docs/migration.md, on both libraries. */
 class SpringRetryTest {
 
+  private static final Exception DOWN = new IOException();
+
+  private static ConfigurableApplicationContext before;
+  private static Theirs theirs;
+
   @EnableRetry
-  static class Sleeps implements Sleeper {
+  public static class Sleeps implements Sleeper {
     final List<Long> millis = new ArrayList<>();
+    public int attempts = 2;
 
     @Override
     public void sleep(long wait) throws InterruptedException {
@@ -50,17 +77,29 @@ class SpringRetryTest {
       return work.call();
     }
 
-    @Retryable(maxAttempts = 5, backoff = @Backoff(delay = 100, multiplier = 2, maxDelay = 500))
-    public String growing(Flaky flaky) {
-      return flaky.call();
+    @Retryable(maxAttempts = 5)
+    public Object five(Callable<?> work) throws Exception {
+      return work.call();
     }
 
-    @Retryable(
-        maxAttempts = 50,
-        backoff =
-            @Backoff(delay = 100, multiplier = 1.5, maxDelay = 100_000_000_000L, random = true))
-    public String random(Flaky flaky) {
-      return flaky.call();
+    @Retryable(maxAttempts = 5, backoff = @Backoff(delay = 500))
+    public Object fixed(Callable<?> work) throws Exception {
+      return work.call();
+    }
+
+    @Retryable(maxAttempts = 5, backoff = @Backoff(delay = 500, multiplier = 2, maxDelay = 3000))
+    public Object growing(Callable<?> work) throws Exception {
+      return work.call();
+    }
+
+    @Retryable(backoff = @Backoff(delay = 500, multiplier = 2, random = true))
+    public Object random(Callable<?> work) throws Exception {
+      return work.call();
+    }
+
+    @Retryable(backoff = @Backoff(delay = 500, maxDelay = 2000))
+    public Object uniform(Callable<?> work) throws Exception {
+      return work.call();
     }
 
     @Retryable(retryFor = IOException.class, noRetryFor = EOFException.class)
@@ -68,138 +107,333 @@ class SpringRetryTest {
       return work.call();
     }
 
+    @Retryable(exceptionExpression = "message == 'busy'")
+    public Object busy(Callable<?> work) throws Exception {
+      return work.call();
+    }
+
+    @Retryable(maxAttemptsExpression = "@sleeps.attempts")
+    public Object tuned(Callable<?> work) throws Exception {
+      return work.call();
+    }
+
+    @CircuitBreaker(maxAttempts = 3, resetTimeout = 20000)
+    public Object guarded(Callable<?> work) throws Exception {
+      return work.call();
+    }
+
+    @Retryable(stateful = true)
+    public void listen(String message, Callable<?> work) throws Exception {
+      work.call();
+    }
+
     @Retryable
-    public CompletableFuture<String> future(Flaky flaky) {
-      return CompletableFuture.supplyAsync(flaky::call, Runnable::run);
+    public CompletableFuture<Object> future(Callable<?> work) {
+      return Peers.completed(work);
     }
   }
 
   static class Recovering {
     @Retryable(retryFor = IOException.class)
-    public String call(Callable<String> work) throws Exception {
+    public Object call(Callable<?> work) throws Exception {
       return work.call();
     }
 
     @Recover
-    public String recover(IllegalStateException failure, Callable<String> work) {
-      return "recovered";
+    public Object recover(IOException failure, Callable<?> work) {
+      return "recovered from I/O";
+    }
+
+    @Recover
+    public Object recover(IllegalStateException failure, Callable<?> work) {
+      return "recovered from a state";
     }
   }
 
-  static class Ours {
-    @dev.retry.spring.Retryable("legacy")
-    public String call(Flaky flaky) {
-      return flaky.call();
-    }
+  @BeforeAll
+  static void start() {
+    var application = new AnnotationConfigApplicationContext();
+    application.registerBean("sleeps", Sleeps.class);
+    application.register(Theirs.class, Recovering.class);
+    application.refresh();
+    before = application;
+    theirs = before.getBean(Theirs.class);
   }
 
-  private void run(ThrowingConsumer<Theirs> test) {
-    app("retry.strategies.legacy: {delay: 100, multiplier: 2, max-delay: 500, jitter: none, max-attempts: 5, rethrow-last: true}")
-        .withUserConfiguration(Sleeps.class, Theirs.class, Recovering.class, Ours.class)
+  @AfterAll
+  static void stop() {
+    before.close();
+  }
+
+  private static Seen theirs(Retried method, Object... answers) {
+    return Peers.run(method, () -> before.getBean(Sleeps.class).millis, answers);
+  }
+
+  private static ApplicationContextRunner after(String... rows) {
+    return ours(
+        Stream.of(rows).flatMap(row -> Peers.keys("spring-retry", row, 2).stream()).toList());
+  }
+
+  @Test
+  void theBareAnnotationsAgreeButOnResponsesAndFutures() {
+    after()
         .run(
-            started -> {
-              application = started;
-              test.accept(started.getBean(Theirs.class));
+            context -> {
+              assertThat(ours(context, DOWN))
+                  .isEqualTo(theirs(theirs::bare, DOWN))
+                  .isEqualTo(seen(IOException.class, 1000, 1000));
+              assertThat(theirs(theirs::bare, Peers.notFound()).attempts()).isEqualTo(3);
+              Peers.assertWeReadResponses(context);
+              assertThat(theirs(theirs::future, DOWN, "ok")).isEqualTo(seen(IOException.class));
+              assertThat(ours(context, context.getBean(Ours.class)::future, DOWN, "ok"))
+                  .isEqualTo(seen("ok", 1000));
             });
   }
 
-  private ApplicationContext application;
-
-  private List<Long> sleeps() {
-    return application.getBean(Sleeps.class).millis;
+  @Test
+  void bothRunInOneApplication() {
+    after()
+        .withUserConfiguration(Sleeps.class, Recovering.class)
+        .run(
+            context ->
+                assertThat(ours(context, DOWN, "ok"))
+                    .isEqualTo(
+                        Peers.run(
+                            context.getBean(Recovering.class)::call,
+                            () -> context.getBean(Sleeps.class).millis,
+                            DOWN,
+                            "ok")));
   }
 
   @Test
-  void byDefaultItMakesThreeAttemptsASecondApartAndThrowsTheLastFailure() {
-    run(
-        theirs -> {
-          assertThatIllegalStateException()
-              .isThrownBy(() -> theirs.bare(Flaky.down()::call))
-              .withMessage("failure 3");
-          assertThat(sleeps()).containsExactly(1000L, 1000L);
-        });
+  void bothCountTheFirstCall() {
+    after("`maxAttempts = 5`")
+        .run(
+            context ->
+                assertThat(ours(context, DOWN))
+                    .isEqualTo(theirs(theirs::five, DOWN))
+                    .returns(5, Seen::attempts));
   }
 
   @Test
-  void bothRunInOneApplicationAndTheTranslatedSettingsAgree() {
-    run(
-        theirs -> {
-          assertThatThrownBy(() -> theirs.growing(Flaky.down())).hasMessage("failure 5");
-          assertThatThrownBy(() -> application.getBean(Ours.class).call(Flaky.down()))
-              .hasMessage("failure 5");
-          assertThat(sleeps())
-              .containsExactly(100L, 200L, 400L, 500L)
-              .isEqualTo(waits(application).stream().map(Duration::toMillis).toList());
-        });
+  void aDelayAloneIsAConstantWait() {
+    after("`maxAttempts = 5`", "`@Backoff(delay = 500)`")
+        .run(
+            context ->
+                assertThat(ours(context, DOWN))
+                    .isEqualTo(theirs(theirs::fixed, DOWN))
+                    .isEqualTo(seen(IOException.class, 500, 500, 500, 500)));
   }
 
   @Test
-  void itsRandomnessOnlyLengthensAWait() {
-    run(
-        theirs -> {
-          theirs.random(new Flaky(4));
-          assertThat(sleeps())
-              .zipSatisfy(
-                  List.of(100L, 150L, 225L, 337L),
-                  (wait, plain) -> assertThat(wait).isGreaterThanOrEqualTo(plain));
-        });
+  void waitsGrowToTheCap() {
+    after("`maxAttempts = 5`", "`@Backoff(delay = 500, multiplier = 2, maxDelay")
+        .run(
+            context ->
+                assertThat(ours(context, DOWN))
+                    .isEqualTo(theirs(theirs::growing, DOWN))
+                    .isEqualTo(seen(IOException.class, 500, 1000, 2000, 3000)));
   }
 
   @Test
-  void itsFiltersLookAtCauses() {
-    run(
-        theirs -> {
-          assertThat(
-                  Peers.callsAfter(new UncheckedIOException(new IOException()), theirs::filtered))
-              .isEqualTo(3);
-          assertThat(Peers.callsAfter(new EOFException(), theirs::filtered)).isOne();
-          assertThat(Peers.callsAfter(new IllegalStateException(), theirs::filtered)).isOne();
-        });
+  void randomGrowingWaitsHaveTheSameRange() {
+    after("`@Backoff(delay = 500, multiplier = 2, random")
+        .run(
+            context -> {
+              for (int attempt : new int[] {1, 2}) {
+                assertSpread(
+                    () -> theirs(theirs::random, DOWN), attempt, 500L * attempt, 1000L * attempt);
+                assertSpread(() -> ours(context, DOWN), attempt, 500L * attempt, 1000L * attempt);
+              }
+            });
+  }
+
+  static class Uniform {
+    @Bean
+    Strategy uniform() {
+      return maxAttempts(3, attempt -> ofMillis(ThreadLocalRandom.current().nextLong(500, 2000)));
+    }
   }
 
   @Test
-  void itRetriesAClientErrorAndIgnoresAFailedFuture() {
-    run(
-        theirs -> {
-          assertThat(Peers.callsAfter(Peers.notFound(), theirs::bare)).isEqualTo(3);
-          assertThat(theirs.future(new Flaky(1))).isCompletedExceptionally();
-        });
+  void aDelayWithACapIsUniformlyRandom() {
+    after()
+        .withUserConfiguration(Uniform.class)
+        .run(
+            context -> {
+              Retried uniform =
+                  work -> context.getBean(Retries.class).get("uniform").call(work::call);
+              assertSpread(() -> theirs(theirs::uniform, DOWN), 2, 500, 2000);
+              assertSpread(() -> ours(context, uniform, DOWN), 2, 500, 2000);
+              assertThat(ours(context, uniform, DOWN))
+                  .usingRecursiveComparison()
+                  .ignoringFields("waits")
+                  .isEqualTo(theirs(theirs::uniform, DOWN));
+            });
   }
 
   @Test
-  void recoverAlsoRunsForAFailureThatIsNotRetriedAndHidesOneThatItDoesNotMatch() {
-    run(
-        theirs -> {
-          Recovering recovering = application.getBean(Recovering.class);
-          assertThat(recovering.call(Flaky.down()::call)).isEqualTo("recovered");
-          assertThat(sleeps()).isEmpty();
-          assertThatThrownBy(
-                  () ->
-                      recovering.call(
-                          () -> {
-                            throw new ArithmeticException();
-                          }))
-              .isInstanceOf(ExhaustedRetryException.class);
-        });
+  void filtersAndFallbacksChooseAlikeButWeDoNotHideAFailureThatNoneFits() {
+    after()
+        .run(
+            context -> {
+              Ours ours = context.getBean(Ours.class);
+              Recovering recovering = before.getBean(Recovering.class);
+              for (Exception failure :
+                  List.of(
+                      DOWN,
+                      new EOFException(),
+                      new IllegalStateException(),
+                      new IllegalStateException(DOWN))) {
+                assertThat(ours(context, ours::filtered, failure))
+                    .isEqualTo(theirs(theirs::filtered, failure));
+              }
+              assertThat(ours(context, ours::recovering, DOWN))
+                  .isEqualTo(theirs(recovering::call, DOWN))
+                  .isEqualTo(seen("recovered from I/O", 1000, 1000));
+              var state = new IllegalStateException();
+              assertThat(ours(context, ours::recovering, state))
+                  .isEqualTo(theirs(recovering::call, state))
+                  .isEqualTo(seen("recovered from a state"));
+              assertThat(theirs(recovering::call, new ArithmeticException()))
+                  .isEqualTo(seen(ExhaustedRetryException.class));
+              assertThat(ours(context, ours::recovering, new ArithmeticException()))
+                  .isEqualTo(seen(ArithmeticException.class));
+            });
   }
 
   @Test
-  void itsCountStartsAtZeroAndAnInterruptHasItsOwnException() {
-    run(
-        theirs -> {
-          assertThat(theirs.bare(() -> RetrySynchronizationManager.getContext().getRetryCount()))
-              .isEqualTo(0);
-          Thread.currentThread().interrupt();
-          assertThatThrownBy(() -> theirs.bare(Flaky.down()::call))
-              .isInstanceOf(BackOffInterruptedException.class);
-          Thread.interrupted();
-        });
+  void anExceptionExpressionBecomesItsNegation() {
+    Object[] answers = {new IOException("busy"), DOWN};
+    after()
+        .withBean(RetryCustomizer.class, () -> Peers.ONLY_BUSY)
+        .run(
+            context ->
+                assertThat(ours(context, answers))
+                    .isEqualTo(theirs(theirs::busy, answers))
+                    .isEqualTo(seen(IOException.class, 1000)));
+  }
+
+  private static Retried template(RetryTemplate template) {
+    template.setBackOffPolicy(new FixedBackOffPolicy().withSleeper(before.getBean(Sleeps.class)));
+    return work -> template.execute(attempt -> work.call());
   }
 
   @Test
-  void itsTemplateRetriesPlainCode() {
-    Flaky flaky = new Flaky(2);
-    String answer = RetryTemplate.builder().noBackoff().build().execute(attempt -> flaky.call());
-    assertThat(answer).isEqualTo("ok");
+  void aPolicyPerExceptionBecomesACaseAndATemplateBecomesRetries() {
+    var policy = new ExceptionClassifierRetryPolicy();
+    policy.setPolicyMap(
+        Map.of(
+            IOException.class,
+            new MaxAttemptsRetryPolicy(5),
+            Exception.class,
+            new MaxAttemptsRetryPolicy(3)));
+    Retried classified = template(RetryTemplate.builder().customPolicy(policy).build());
+    Object[] answers = {new IllegalStateException(), new IllegalStateException(), DOWN};
+    ours(List.of("cases: io"))
+        .withPropertyValues(
+            "retry.strategies.io.retry-on=java.io.IOException",
+            "retry.strategies.io.max-attempts=5")
+        .run(
+            context -> {
+              Retries retries = context.getBean(Retries.class);
+              assertThat(ours(context, answers))
+                  .isEqualTo(theirs(classified, answers))
+                  .returns(7, Seen::attempts);
+              assertThat(ours(context, work -> retries.get("default").call(work::call), DOWN))
+                  .isEqualTo(theirs(template(new RetryTemplate()), DOWN));
+            });
+  }
+
+  @Test
+  void aSettingThatChangesAtRunTimeReachesTheNextCall() {
+    after()
+        .run(
+            context -> {
+              for (int attempts : new int[] {2, 4}) {
+                before.getBean(Sleeps.class).attempts = attempts;
+                context
+                    .getBean(RetrySettings.class)
+                    .override("api", "max-attempts", Integer.toString(attempts));
+                assertThat(ours(context, DOWN))
+                    .isEqualTo(theirs(theirs::tuned, DOWN))
+                    .returns(attempts, Seen::attempts);
+              }
+            });
+  }
+
+  @Test
+  void bothCircuitsOpenAfterThreeCallsOfOneAttempt() {
+    after("`@CircuitBreaker")
+        .run(
+            context -> {
+              List<Seen> their =
+                  Stream.generate(() -> theirs(theirs::guarded, DOWN)).limit(4).toList();
+              List<Seen> our = Stream.generate(() -> ours(context, DOWN)).limit(4).toList();
+              assertThat(our).extracting(Seen::attempts).containsExactly(1, 1, 1, 0);
+              assertThat(their).extracting(Seen::attempts).containsExactly(1, 1, 1, 0);
+              assertThat(their).extracting(Seen::gets).containsOnly(ExhaustedRetryException.class);
+              assertThat(our)
+                  .extracting(Seen::gets)
+                  .containsExactly(
+                      IOException.class,
+                      IOException.class,
+                      IOException.class,
+                      CircuitOpenException.class);
+            });
+  }
+
+  @Test
+  void aBackOffGivesAContainerTheAttemptsAndWaitsOfStatefulRetry() {
+    var deliveries = new AtomicInteger();
+    Retried redelivered =
+        work -> {
+          while (deliveries.incrementAndGet() < 10) {
+            try {
+              theirs.listen("order", work);
+            } catch (IOException rolledBack) {
+              // The broker delivers it again.
+            }
+          }
+          return "never gave up";
+        };
+    Seen their = theirs(redelivered, DOWN);
+    assertThat(their).isEqualTo(seen(ExhaustedRetryException.class, 1000, 1000));
+    assertThat(deliveries).hasValue(4);
+    after()
+        .run(
+            context -> {
+              BackOffExecution backOff =
+                  context.getBean(Retries.class).backOff("api", DOWN).start();
+              assertThat(
+                      Stream.generate(backOff::nextBackOff).takeWhile(wait -> wait >= 0).toList())
+                  .isEqualTo(their.waits());
+            });
+  }
+
+  @Test
+  void theirCountStartsAtZeroAndEachHasItsOwnExceptionForAnInterrupt() {
+    after()
+        .run(
+            context -> {
+              Ours ours = context.getBean(Ours.class);
+              assertThat(
+                      theirs.bare(() -> RetrySynchronizationManager.getContext().getRetryCount()))
+                  .isEqualTo(0);
+              assertThat(ours.call(Retries::currentAttempt)).isEqualTo(1);
+              Callable<?> interrupted =
+                  () -> {
+                    Thread.currentThread().interrupt();
+                    throw DOWN;
+                  };
+              try {
+                assertThatThrownBy(() -> theirs.bare(interrupted))
+                    .isInstanceOf(BackOffInterruptedException.class);
+                assertThatThrownBy(() -> ours.call(interrupted))
+                    .isInstanceOf(RetryCancelledException.class);
+              } finally {
+                Thread.interrupted();
+              }
+            });
   }
 }

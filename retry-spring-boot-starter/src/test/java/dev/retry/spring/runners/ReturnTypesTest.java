@@ -50,7 +50,7 @@ class ReturnTypesTest {
   }
 
   static class Misspelt {
-    @Retryable(until = "#result.blnak")
+    @Retryable(until = "#reslt.blank")
     public CompletableFuture<String> future() {
       return CompletableFuture.completedFuture("");
     }
@@ -118,8 +118,8 @@ class ReturnTypesTest {
   }
 
   @Test
-  void untilIsCheckedAgainstTheTypeInsideTheFutureOrMono() {
+  void untilIsCheckedOnAFutureOrMonoToo() {
     assertThat(refusal(app().withBean(Misspelt.class)))
-        .contains("Misspelt.future", "blnak", "Misspelt.nothing", "no single result");
+        .contains("Misspelt.future", "#reslt", "Misspelt.nothing", "no single result");
   }
 }

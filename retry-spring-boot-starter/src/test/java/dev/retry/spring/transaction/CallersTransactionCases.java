@@ -79,7 +79,10 @@ interface CallersTransactionCases {
 
     assertThat(shop.endings).containsExactly("commit");
     assertThat(shop.bookings()).containsExactly(1, 1, 2, 2, 3, 3);
-    assertThat(shop.warnings()).isEmpty();
+    assertThat(shop.warnings())
+        .singleElement()
+        .asString()
+        .startsWith("Orders.place is retried although it joined");
   }
 
   @Test

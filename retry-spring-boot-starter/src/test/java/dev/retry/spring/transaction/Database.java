@@ -2,7 +2,10 @@ package dev.retry.spring.transaction;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.retry.internal.Causes;
+import io.r2dbc.spi.ConnectionFactories;
+import io.r2dbc.spi.ConnectionFactory;
 import jakarta.persistence.EntityManagerFactory;
+import java.net.URI;
 import java.sql.SQLException;
 import java.util.UUID;
 import javax.sql.DataSource;
@@ -10,21 +13,33 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
+import org.springframework.web.util.UriComponentsBuilder;
 
 /** A schema of its own, with accounts and bookings, behind a pool. */
 final class Database implements AutoCloseable {
 
   static final String POSTGRES_URL = "RETRY_TEST_POSTGRES_URL";
+  static final String MARIADB_URL = "RETRY_TEST_MARIADB_URL";
 
   private final String schema = "retry_" + UUID.randomUUID().toString().replace("-", "");
   private final HikariDataSource pool = new HikariDataSource();
+  private final URI server;
   private EntityManagerFactory entityManagers;
 
-  private Database(String url, String settings) {
-    pool.setJdbcUrl(url);
+  /** Null unless the connections go through one. */
+  final Relay relay;
+
+  private Database(String url, String settings, boolean relayed) {
+    server = URI.create(url.substring("jdbc:".length()));
+    relay = relayed ? new Relay(server) : null;
+    pool.setJdbcUrl(relayed ? url.replace(server.getRawAuthority(), relay.address()) : url);
     pool.setMinimumIdle(1);
+    if (isMariaDb()) {
+      pool.addDataSourceProperty("allowMultiQueries", "true");
+    }
+    String use = isMariaDb() ? "use " + schema : "set schema '" + schema + "'";
     pool.setConnectionInitSql(
-        "create schema if not exists " + schema + "; set schema '" + schema + "'; " + settings);
+        "create schema if not exists " + schema + "; " + use + "; " + settings);
     jdbc()
         .execute(
             """
@@ -34,12 +49,42 @@ final class Database implements AutoCloseable {
   }
 
   static Database h2() {
-    return new Database("jdbc:h2:mem:" + UUID.randomUUID() + ";DATABASE_TO_LOWER=TRUE", "");
+    return new Database("jdbc:h2:mem:" + UUID.randomUUID() + ";DATABASE_TO_LOWER=TRUE", "", false);
   }
 
   static Database postgres() {
+    return postgres(false);
+  }
+
+  static Database postgres(boolean relayed) {
     return new Database(
-        System.getenv(POSTGRES_URL), "set deadlock_timeout = 5; set synchronous_commit = off");
+        System.getenv(POSTGRES_URL),
+        "set deadlock_timeout = 5; set synchronous_commit = off",
+        relayed);
+  }
+
+  static Database mariaDb() {
+    return new Database(System.getenv(MARIADB_URL), "set innodb_lock_wait_timeout = 60", true);
+  }
+
+  boolean isMariaDb() {
+    return server.getScheme().equals("mariadb");
+  }
+
+  /** The same schema of a relayed server, through R2DBC. */
+  ConnectionFactory connections() {
+    var given = UriComponentsBuilder.fromUri(server).build().getQueryParams();
+    String login =
+        given.getFirst("user")
+            + (given.containsKey("password") ? ":" + given.getFirst("password") : "");
+    String place = isMariaDb() ? "/" + schema : server.getPath() + "?schema=" + schema;
+    return ConnectionFactories.get(
+        "r2dbc:" + server.getScheme() + "://" + login + "@" + relay.address() + place);
+  }
+
+  /** Makes this connection give up on a lock at once. */
+  String impatience() {
+    return isMariaDb() ? "set innodb_lock_wait_timeout = 0" : "set lock_timeout = 20";
   }
 
   static String sqlState(Throwable failure) {
@@ -79,11 +124,12 @@ final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    try (pool) {
+    try (relay;
+        pool) {
       if (entityManagers != null) {
         entityManagers.close();
       }
-      jdbc().execute("drop schema " + schema + " cascade");
+      jdbc().execute("drop schema " + schema + (isMariaDb() ? "" : " cascade"));
     }
   }
 }

@@ -5,7 +5,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 @EnabledIfEnvironmentVariable(named = Database.POSTGRES_URL, matches = ".+")
 class JdbcManagerPostgresTest
-    implements OwnTransactionCases, CallersTransactionCases, FutureCases, PostgresCases {
+    implements OwnTransactionCases,
+        CallersTransactionCases,
+        FutureCases,
+        PostgresCases,
+        ServerCases {
 
-  @RegisterExtension static final Shops SHOPS = new Shops(Database::postgres, Manager.JDBC);
+  @RegisterExtension
+  static final Shops SHOPS = new Shops(() -> Database.postgres(true), Manager.JDBC);
 }

@@ -56,6 +56,27 @@ interface JpaCases {
     }
 
     assertThat(shop.balance(1)).isEqualTo(111);
+    assertThat(shop.warnings())
+        .singleElement()
+        .asString()
+        .contains("spring.jpa.open-in-view=false");
+  }
+
+  @Test
+  default void pollingAnEntityThatIsOpenInViewIsWarnedOf(Shop shop) throws Exception {
+    EntityManagerFactory factory = shop.database.entityManagers();
+    try (EntityManager view = factory.createEntityManager()) {
+      TransactionSynchronizationManager.bindResource(factory, new EntityManagerHolder(view));
+      shop.orders.poll(() -> true);
+      assertThat(shop.warnings()).isEmpty();
+      shop.orders.poll(
+          () -> shop.entities().find(Account.class, 1) != null && !Shop.isFirstAttempt());
+    } finally {
+      TransactionSynchronizationManager.unbindResource(factory);
+    }
+    assertThat(shop.warnings())
+        .filteredOn(line -> line.contains("spring.jpa.open-in-view=false"))
+        .hasSize(1);
   }
 
   @Test
@@ -65,7 +86,7 @@ interface JpaCases {
       shop.orders.place(
           () -> {
             if (Shop.isFirstAttempt()) {
-              shop.jdbc.execute("set lock_timeout = 20");
+              shop.jdbc.execute(shop.database.impatience());
             } else {
               rival.rollback();
             }

@@ -5,7 +5,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 @EnabledIfEnvironmentVariable(named = Database.POSTGRES_URL, matches = ".+")
 class JpaManagerPostgresTest
-    implements OwnTransactionCases, CallersTransactionCases, FutureCases, JpaCases, PostgresCases {
+    implements OwnTransactionCases,
+        CallersTransactionCases,
+        FutureCases,
+        JpaCases,
+        PostgresCases,
+        ServerCases {
 
-  @RegisterExtension static final Shops SHOPS = new Shops(Database::postgres, Manager.JPA);
+  @RegisterExtension
+  static final Shops SHOPS = new Shops(() -> Database.postgres(true), Manager.JPA);
 }

@@ -35,12 +35,16 @@ class LostCommitTest {
   @RegisterExtension final RetryLog log = new RetryLog();
 
   static Stream<SQLException> answers() {
-    return Stream.of("40001", "40P01", "P0001", "57014").map(LostCommitTest::state);
+    return Stream.of("40001", "40P01", "P0001", "57014", "22003", "55P03")
+        .map(LostCommitTest::state);
   }
 
   static Stream<SQLException> silences() {
     return Stream.concat(
-        Stream.of("08006", "08S01", "57P01", "40003", "90067", null).map(LostCommitTest::state),
+        Stream.of(
+                "08006", "08S01", "57P01", "40003", "90067", "S0001", "HY000", "25006", "53100",
+                null)
+            .map(LostCommitTest::state),
         Stream.of(
             new SQLRecoverableException("closed", "99999"),
             new SQLTimeoutException("timed out", "HYT00"),

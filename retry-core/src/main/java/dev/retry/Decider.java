@@ -1,0 +1,146 @@
+package dev.retry;
+
+import dev.retry.internal.Case;
+import dev.retry.internal.Causes;
+import dev.retry.internal.Decision;
+import dev.retry.internal.Durations;
+import dev.retry.internal.Failures;
+import dev.retry.internal.Rule;
+import dev.retry.internal.Tally;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one decision on what follows a failure. It has no state, clock, thread or effect, so the
+ * loops, a {@code BackOff} and a stored call all ask it.
+ */
+final class Decider {
+
+  static final String NO_ATTEMPTS = "no attempts left";
+  static final String NO_TIME = "no time left for another";
+
+  private Decider() {}
+
+  /**
+   * Decides.
+   *
+   * @param failure null for one that needs no judging, such as a rejected value
+   */
+  static Decision decide(Policy policy, Tally before, long elapsed, @Nullable Throwable failure) {
+    if (failure == null) {
+      return plan(policy, null, before, elapsed, null);
+    }
+    try {
+      return judge(policy, before, elapsed, failure);
+    } catch (Throwable thrown) {
+      return mistake(before.plus(null), "a predicate or the retryAfter function threw", thrown);
+    }
+  }
+
+  /** The rules, from the strongest to the weakest. */
+  private static Decision judge(Policy policy, Tally before, long elapsed, Throwable failure) {
+    if (Causes.any(failure, Failures::isHopeless)) {
+      return stop(before.plus(null), Outcome.HARD_STOP, "");
+    }
+    if (Failures.cancels(failure)) {
+      return stop(before.plus(null), Outcome.CANCELLED, "");
+    }
+    Rule.Verdict verdict = policy.host.rule().judge(failure, policy.retryOn);
+    if (isExcluded(policy, failure, verdict)) {
+      return stop(before.plus(null), Outcome.HARD_STOP, "");
+    }
+    for (int i = 0; i < policy.cases.size(); i++) {
+      Case candidate = policy.cases.get(i);
+      if (candidate.takes().test(failure)) {
+        return plan(policy, candidate, before, elapsed, failure);
+      }
+    }
+    boolean wanted =
+        failure instanceof AttemptTimeoutException
+            || verdict == Rule.Verdict.RETRY
+            || (verdict == Rule.Verdict.NONE && isIncluded(policy, failure));
+    return wanted
+        ? plan(policy, null, before, elapsed, failure)
+        : stop(before.plus(null), Outcome.HARD_STOP, "");
+  }
+
+  /** Whether what an attempt threw after its timeout ends the call, as it would have before. */
+  static boolean beatsTimeout(Policy policy, Throwable thrown) {
+    try {
+      return Causes.any(thrown, Failures::isHopeless)
+          || isExcluded(policy, thrown, policy.host.rule().judge(thrown, policy.retryOn));
+    } catch (Throwable mistake) {
+      return true; // The decision will meet it again, and report it.
+    }
+  }
+
+  private static boolean isExcluded(Policy policy, Throwable failure, Rule.Verdict verdict) {
+    return verdict == Rule.Verdict.NEVER
+        || Failures.matches(failure, policy.doNotRetryOn)
+        || passesAny(failure, policy.doNotRetryIf);
+  }
+
+  private static boolean isIncluded(Policy policy, Throwable failure) {
+    if (policy.retryOn.isEmpty() && policy.retryIf.isEmpty()) {
+      return failure instanceof Exception;
+    }
+    return Failures.matches(failure, policy.retryOn) || passesAny(failure, policy.retryIf);
+  }
+
+  private static boolean passesAny(Throwable failure, List<Predicate<Throwable>> tests) {
+    return !tests.isEmpty() && tests.stream().anyMatch(test -> test.test(failure));
+  }
+
+  /** The strategy, the server's wait, the time limit. */
+  private static Decision plan(
+      Policy policy,
+      @Nullable Case taker,
+      Tally before,
+      long elapsed,
+      @Nullable Throwable failure) {
+    String key = taker == null ? null : taker.key();
+    Tally tally = before.plus(key);
+    Duration wait;
+    try {
+      Strategy strategy = taker == null ? policy.strategy : taker.strategy();
+      wait = policy.off ? Strategy.STOP : strategy.next(tally.of(key));
+      Objects.requireNonNull(wait, "the strategy returned null");
+    } catch (Throwable thrown) {
+      return mistake(tally, "the strategy threw or returned null", thrown);
+    }
+    if (wait.isNegative()) {
+      return stop(tally, Outcome.ATTEMPTS_EXHAUSTED, NO_ATTEMPTS);
+    }
+    Duration asked = failure == null ? null : requestedWait(policy, failure);
+    if (asked != null && asked.compareTo(policy.maxRetryAfter) > 0) {
+      String reason = "the server asked for a wait of " + Durations.text(asked);
+      return stop(tally, Outcome.TIME_EXHAUSTED, reason);
+    }
+    if (asked != null && asked.compareTo(wait) > 0) {
+      wait = asked;
+    }
+    return isTooLate(policy, elapsed, wait)
+        ? stop(tally, Outcome.TIME_EXHAUSTED, NO_TIME)
+        : new Decision(tally, wait, null, "", null);
+  }
+
+  private static @Nullable Duration requestedWait(Policy policy, Throwable failure) {
+    Duration found = policy.retryAfter.apply(failure).orElse(null);
+    return found == null ? policy.host.rule().requestedWait(failure) : found;
+  }
+
+  static boolean isTooLate(Policy policy, long elapsed, Duration wait) {
+    return policy.giveUpAfter != null && wait.compareTo(policy.giveUpAfter.minusNanos(elapsed)) > 0;
+  }
+
+  private static Decision stop(Tally tally, Outcome outcome, String reason) {
+    return new Decision(tally, Duration.ZERO, outcome, reason, null);
+  }
+
+  private static Decision mistake(Tally tally, String what, Throwable thrown) {
+    return new Decision(tally, Duration.ZERO, Outcome.HARD_STOP, what, thrown);
+  }
+}

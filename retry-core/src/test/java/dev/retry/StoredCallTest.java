@@ -1,0 +1,172 @@
+package dev.retry;
+
+import static dev.retry.Strategy.linear;
+import static dev.retry.Strategy.maxAttempts;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retry.internal.Engine;
+import dev.retry.internal.Host;
+import dev.retry.internal.Invoker;
+import dev.retry.internal.Progress;
+import dev.retry.internal.Shutdown;
+import dev.retry.internal.Step;
+import dev.retry.internal.Tally;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
+import org.junit.jupiter.api.Test;
+
+/** One step of a call that is kept elsewhere. */
+class StoredCallTest extends Fixture {
+
+  private static Progress after(int attempts) {
+    return new Progress("id", new Tally(attempts, Map.of()), Duration.ZERO);
+  }
+
+  private static Step step(Retry retry, Progress progress, Object result) {
+    return Engine.of(retry)
+        .step(Runner.invoker(Script::call, null, null), new Script(result), progress);
+  }
+
+  private Step again(int attempts, Throwable failure) {
+    return new Step.Again(after(attempts).tally(), ofSeconds(1), failure);
+  }
+
+  @Test
+  void aStepMakesOneAttemptAndSaysWhatFollows() {
+    Retry retry = attempts(3).build();
+    var hopeless = new DoNotRetryException("no");
+
+    assertThat(step(retry, after(0), "ok")).isEqualTo(new Step.Done());
+    assertThat(step(retry, after(1), down)).isEqualTo(again(2, down));
+    assertThat(step(retry, after(2), down))
+        .isEqualTo(new Step.Dead(after(3).tally(), Outcome.ATTEMPTS_EXHAUSTED, down));
+    assertThat(step(retry, after(0), hopeless))
+        .isEqualTo(new Step.Dead(after(1).tally(), Outcome.HARD_STOP, hopeless));
+    assertThat(clock.waits()).isEmpty();
+  }
+
+  @Test
+  void itHasTheStoredIdAndCounts() {
+    Retry retry = attempts(2).on(IOException.class, maxAttempts(9, linear(ofSeconds(1)))).build();
+    var stored = new Progress("id", new Tally(4, Map.of("#1", 3)), Duration.ZERO);
+
+    Step step =
+        Engine.of(retry)
+            .step(
+                (none, attempt) ->
+                    Script.raise(new IOException(attempt.callId() + attempt.number())),
+                "",
+                stored);
+
+    assertThat(step)
+        .isInstanceOfSatisfying(
+            Step.Again.class,
+            again -> {
+              assertThat(again.failure()).hasMessage("id5");
+              assertThat(again.delay()).isEqualTo(ofSeconds(4));
+              assertThat(again.tally()).isEqualTo(new Tally(5, Map.of("#1", 4)));
+            });
+  }
+
+  @Test
+  void aRetryThatIsDueTooLateIsNotMade() {
+    var late = new Progress("id", after(1).tally(), ofSeconds(6));
+
+    assertThat(step(attempts(3).giveUpAfter(ofSeconds(5)).build(), late, "ok"))
+        .isEqualTo(new Step.Dead(late.tally(), Outcome.TIME_EXHAUSTED, null));
+  }
+
+  @Test
+  void anEmptyBudgetOrNoTurnPutsARetryOffAndNeverAFirstAttempt() {
+    Retry retry = attempts(9).budget(RetryBudget.of(0.1, 1)).build();
+    List<Step> meanwhile = new ArrayList<>();
+    Callable<Object> overlaps =
+        () -> {
+          meanwhile.add(step(retry, after(1), "ok"));
+          throw down;
+        };
+
+    assertThat(step(retry, after(1), overlaps)).isEqualTo(again(2, down));
+    assertThat(meanwhile).containsExactly(new Step.PutOff());
+    assertThat(step(retry, after(2), "ok")).isEqualTo(new Step.PutOff());
+    assertThat(step(retry, after(0), down)).isEqualTo(again(1, down));
+  }
+
+  @Test
+  void anOpenCircuitPutsItOffAfterCountingTheFailureThatOpenedIt() {
+    Retry retry = attempts(9).circuitBreaker(CircuitBreaker.of(1, 1, ofSeconds(10))).build();
+
+    assertThat(step(retry, after(0), down)).isEqualTo(again(1, down));
+    assertThat(step(retry, after(0), "ok")).isEqualTo(new Step.PutOff());
+    assertThat(events.finishes).isEmpty();
+  }
+
+  @Test
+  void whenSwitchedOffAFirstAttemptRunsAndARetryWaits() {
+    Retry off =
+        hosted(
+            attempts(3),
+            new Host() {
+              @Override
+              public boolean isOff() {
+                return true;
+              }
+            });
+
+    assertThat(step(off, after(0), down)).isEqualTo(again(1, down));
+    assertThat(step(off, after(1), "ok")).isEqualTo(new Step.PutOff());
+  }
+
+  @Test
+  void aLostOrCancelledAttemptCountsWhateverTheFiltersSay() {
+    Retry retry = attempts(2).retryOn(ArithmeticException.class).build();
+    var interrupt = new InterruptedException();
+    Invoker<Script> invoker = Runner.invoker(Script::call, null, null);
+
+    assertThat(step(retry, after(0), interrupt)).isEqualTo(again(1, interrupt));
+    assertThat(Engine.of(retry).lost(invoker, new Script("ok"), after(0), down))
+        .isEqualTo(again(1, down));
+    assertThat(Engine.of(retry).lost(invoker, new Script("ok"), after(1), down))
+        .isEqualTo(new Step.Dead(after(2).tally(), Outcome.ATTEMPTS_EXHAUSTED, down));
+  }
+
+  @Test
+  void shutdownPutsItOffAndCountsNoAttemptThatItInterrupted() {
+    Shutdown shutdown = new Shutdown();
+    Retry retry = stoppedBy(shutdown, attempts(1));
+    Callable<Object> interrupted =
+        () -> {
+          shutdown.begin(Duration.ZERO);
+          Thread.currentThread().interrupt();
+          throw down;
+        };
+
+    assertThat(step(retry, after(0), interrupted)).isEqualTo(new Step.PutOff());
+    assertThat(Thread.interrupted()).isFalse();
+    assertThat(step(retry, after(0), "ok")).isEqualTo(new Step.PutOff());
+    assertThat(events.failures).isEmpty();
+  }
+
+  @Test
+  void aFallbackThatReturnsEndsItAndOneThatThrowsLeavesItDead() {
+    Engine engine = Engine.of(attempts(1).build());
+    var noCache = new TimeoutException();
+
+    assertThat(
+            engine.step(
+                Runner.invoker(Script::call, null, limit -> "parked"), new Script(down), after(0)))
+        .isEqualTo(new Step.Done());
+    assertThat(
+            engine.step(
+                Runner.invoker(Script::call, null, limit -> Script.raise(noCache)),
+                new Script(down),
+                after(0)))
+        .isEqualTo(new Step.Dead(after(1).tally(), Outcome.ATTEMPTS_EXHAUSTED, noCache));
+  }
+}

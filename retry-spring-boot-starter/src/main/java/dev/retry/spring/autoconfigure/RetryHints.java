@@ -1,0 +1,91 @@
+package dev.retry.spring.autoconfigure;
+
+import dev.retry.spring.config.Entry;
+import dev.retry.spring.config.EntryProperties;
+import dev.retry.spring.config.Filters;
+import dev.retry.spring.config.RetryProperties;
+import dev.retry.spring.config.Strategies;
+import dev.retry.spring.method.FallbackMethod;
+import dev.retry.spring.method.Placement;
+import dev.retry.spring.method.Placements;
+import dev.retry.spring.method.RetryInterceptor;
+import dev.retry.spring.method.Site;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ReflectiveMethodInvocation;
+import org.springframework.aot.hint.ExecutableMode;
+import org.springframework.aot.hint.MemberCategory;
+import org.springframework.aot.hint.ReflectionHints;
+import org.springframework.beans.factory.aot.BeanFactoryInitializationAotContribution;
+import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
+import org.springframework.core.ResolvableType;
+
+/**
+ * Registers what is only reached by name: exception classes, fallbacks, and what {@code until}
+ * reads.
+ */
+final class RetryHints implements BeanFactoryInitializationAotProcessor {
+
+  @Override
+  public @Nullable BeanFactoryInitializationAotContribution processAheadOfTime(
+      ConfigurableListableBeanFactory beans) {
+    if (beans.getBeanNamesForType(Placements.class, false, false).length == 0) {
+      return null;
+    }
+    return (generation, code) -> {
+      ReflectionHints hints = generation.getRuntimeHints().reflection();
+      BindableRuntimeHintsRegistrar.forTypes(RetryProperties.class, EntryProperties.class)
+          .registerHints(generation.getRuntimeHints());
+      hints.registerType(
+          ReflectiveMethodInvocation.class, type -> type.withField(RetryInterceptor.CHAIN_FIELD));
+      for (Entry entry : beans.getBean(Strategies.class).settings().allEntries()) {
+        var filters = new Filters(entry);
+        filters.retryOn().keySet().forEach(hints::registerType);
+        filters.doNotRetryOn().keySet().forEach(hints::registerType);
+      }
+      Placements placements = beans.getBean(Placements.class);
+      for (String name : beans.getBeanDefinitionNames()) {
+        Class<?> type = beans.getType(name, false);
+        if (type != null) {
+          placements.in(type).forEach(placement -> register(placement, hints));
+        }
+      }
+    };
+  }
+
+  private static void register(Placement placement, ReflectionHints hints) {
+    Site site = placement.site();
+    hints.registerMethod(site.method(), ExecutableMode.INVOKE);
+    for (FallbackMethod fallback :
+        FallbackMethod.allFor(site, placement.annotation().fallback().strip())) {
+      hints.registerMethod(fallback.site().method(), ExecutableMode.INVOKE);
+    }
+    if (!placement.annotation().until().isBlank()) {
+      registerReadable(site.returnType(), hints, new HashSet<>());
+    }
+  }
+
+  /** The result, what a future or a list of it holds, and whatever its own getters lead to. */
+  private static void registerReadable(
+      ResolvableType type, ReflectionHints hints, Set<Object> seen) {
+    Class<?> readable = type.resolve();
+    if (readable == null || readable.isPrimitive() || !seen.add(type.getType())) {
+      return;
+    }
+    hints.registerType(readable, MemberCategory.INVOKE_PUBLIC_METHODS);
+    Arrays.stream(readable.getFields()).forEach(hints::registerField);
+    Arrays.stream(type.getGenerics()).forEach(held -> registerReadable(held, hints, seen));
+    if (!readable.getName().matches("(java|reactor|kotlinx?)\\..*")) {
+      for (Method getter : readable.getMethods()) {
+        if (getter.getParameterCount() == 0 && getter.getDeclaringClass() != Object.class) {
+          registerReadable(ResolvableType.forMethodReturnType(getter, readable), hints, seen);
+        }
+      }
+    }
+  }
+}

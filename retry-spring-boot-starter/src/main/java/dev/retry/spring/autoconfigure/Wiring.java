@@ -1,0 +1,147 @@
+package dev.retry.spring.autoconfigure;
+
+import dev.retry.internal.Guard;
+import dev.retry.internal.Shutdown;
+import dev.retry.spring.ResponseReader;
+import dev.retry.spring.Retries;
+import dev.retry.spring.check.StartupCheck;
+import dev.retry.spring.client.ClientRules;
+import dev.retry.spring.config.ConfiguredRetries;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.config.Strategies;
+import dev.retry.spring.context.Carriers;
+import dev.retry.spring.method.Guards;
+import dev.retry.spring.method.JdkAdapter;
+import dev.retry.spring.method.Placement;
+import dev.retry.spring.method.Placements;
+import dev.retry.spring.method.Proxies;
+import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryInterceptor;
+import dev.retry.spring.method.ReturnAdapter;
+import dev.retry.spring.method.Site;
+import dev.retry.spring.observe.Observers;
+import dev.retry.spring.reactive.FlowAdapter;
+import dev.retry.spring.reactive.PublisherAdapter;
+import dev.retry.spring.reactive.SuspendAdapter;
+import dev.retry.spring.transaction.Transactions;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.env.Environment;
+import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcessor;
+import org.springframework.util.ClassUtils;
+
+/**
+ * The starter's parts, put together with {@code new}. It is made before post-processing is set up,
+ * so it makes none of the application's beans; the parts fetch those later.
+ */
+final class Wiring {
+
+  final Shutdown shutdown = new Shutdown();
+  final Observers observers;
+  final Strategies strategies;
+  final Placements placements;
+  final RetriedMethods methods;
+  final @Nullable Transactions transactions;
+
+  private final ConfigurableListableBeanFactory beans;
+  private final Carriers carriers;
+  private final Supplier<List<ResponseReader>> readers;
+  private final Supplier<List<ReturnAdapter.Finder>> finders;
+
+  Wiring(ConfigurableListableBeanFactory beans, Environment environment) {
+    this.beans = beans;
+    readers = later(() -> beans.getBeanProvider(ResponseReader.class).orderedStream().toList());
+    finders =
+        later(
+            () ->
+                List.copyOf(
+                    beans.getBeansOfType(ReturnAdapter.Finder.class, false, false).values()));
+    observers = new Observers(beans);
+    carriers = new Carriers(() -> Carriers.available(beans, observers.carrier()));
+    var rules = new ClientRules(readers, beans.getBeanClassLoader());
+    strategies = new Strategies(beans, environment, shutdown, rules, carriers::capture);
+    strategies.observeWith(observers);
+    transactions =
+        has("org.springframework.transaction.TransactionExecutionListener")
+            ? new Transactions(beans)
+            : null;
+    placements = new Placements(strategies.settings(), beans);
+    Guards guards = transactions == null ? site -> Guard.NONE : transactions;
+    methods = new RetriedMethods(placements, strategies, guards, this::adapter, environment);
+  }
+
+  RetryInterceptor interceptor() {
+    return new RetryInterceptor(
+        placements, new Proxies(beans), methods, strategies.settings().adviceOrder());
+  }
+
+  Retries retries() {
+    return new ConfiguredRetries(
+        strategies, name -> transactions == null ? Guard.NONE : transactions.forRetries(name));
+  }
+
+  StartupCheck check() {
+    return new StartupCheck(
+        beans,
+        strategies,
+        placements,
+        methods,
+        site -> transactions != null && transactions.isTransactional(site),
+        site -> transactions != null && transactions.writes(site));
+  }
+
+  /** Fetches beans now, so that no call has to and a closing context is never asked. */
+  void started() {
+    var unused = readers.get();
+    if (transactions != null) {
+      transactions.started();
+    }
+  }
+
+  private ReturnAdapter adapter(Placement placement, Problems problems) {
+    for (ReturnAdapter.Finder finder : finders.get()) {
+      ReturnAdapter found = finder.find(placement, problems);
+      if (found != null) {
+        return found;
+      }
+    }
+    Site site = placement.site();
+    ReturnAdapter reactive = null;
+    if (site.usesCoroutines()) {
+      if (has("kotlinx.coroutines.reactor.MonoKt") && has("reactor.core.publisher.Mono")) {
+        reactive =
+            site.isSuspending() ? SuspendAdapter.of(site, carriers) : FlowAdapter.of(carriers);
+      }
+    } else if (site.returnClass().getName().matches("(reactor|org\\.reactivestreams)\\..*")
+        && has("reactor.core.publisher.Mono")) {
+      reactive = PublisherAdapter.of(site, carriers);
+    }
+    return reactive == null ? JdkAdapter.of(site, this::isAsyncEnabled, problems) : reactive;
+  }
+
+  /** A parent context's processor does not count, and its bean name differs in Spring 6 and 7. */
+  private boolean isAsyncEnabled() {
+    return beans.getBeanNamesForType(AsyncAnnotationBeanPostProcessor.class, false, false).length
+        > 0;
+  }
+
+  private boolean has(String type) {
+    return ClassUtils.isPresent(type, beans.getBeanClassLoader());
+  }
+
+  /** Holds no lock while beans are made, as making one may run a retried method. */
+  private static <T> Supplier<T> later(Supplier<T> fetch) {
+    var known = new AtomicReference<@Nullable T>();
+    return () -> {
+      T value = known.get();
+      if (value == null) {
+        value = fetch.get();
+        known.set(value);
+      }
+      return value;
+    };
+  }
+}

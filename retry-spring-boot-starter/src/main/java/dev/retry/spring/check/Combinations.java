@@ -1,0 +1,146 @@
+package dev.retry.spring.check;
+
+import dev.retry.RetryCancelledException;
+import dev.retry.RetryLimitExceededException;
+import dev.retry.internal.AfterCommit;
+import dev.retry.spring.config.Entry;
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.config.Settings;
+import dev.retry.spring.method.Fallback;
+import dev.retry.spring.method.FallbackMethod;
+import dev.retry.spring.method.RetriedMethod;
+import dev.retry.spring.method.Site;
+import java.lang.reflect.Modifier;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.util.ClassUtils;
+
+/** Warns where a method's retry and its other advice or settings undo each other in silence. */
+final class Combinations {
+
+  private static final String CACHEABLE = "org.springframework.cache.annotation.Cacheable";
+
+  /** The packages whose annotations only work through a proxy. */
+  private static final Pattern ADVICE =
+      Pattern.compile(
+          "(org\\.springframework\\.(cache|resilience|retry|security\\.access(\\.prepost)?)(\\.annotation)?"
+              + "|io\\.github\\.resilience4j\\.\\w+\\.annotation)\\.\\w+"
+              + "|.*\\.(Async|Observed|Timed|Counted|RolesAllowed)");
+
+  private final Predicate<Site> transactional;
+  private final Predicate<Site> writing;
+
+  Combinations(Predicate<Site> transactional, Predicate<Site> writing) {
+    this.transactional = transactional;
+    this.writing = writing;
+  }
+
+  /** These are all the retried methods of one class. */
+  void warn(List<RetriedMethod> methods) {
+    Map<Site, Boolean> reached = new LinkedHashMap<>();
+    for (RetriedMethod method : methods) {
+      if (method.accepted() != null) {
+        warnOfUntil(method.site(), method.strategy().entry());
+      }
+      Fallback fallback = method.fallback();
+      if (fallback != null) {
+        warnOfIdleTypes(method.site(), fallback);
+        // An overload may be there for another method that names it.
+        fallback
+            .overloads()
+            .forEach(one -> reached.merge(one.site(), fallback.isReached(one), Boolean::logicalOr));
+      }
+    }
+    reached.forEach(this::warnOfFallback);
+  }
+
+  private void warnOfUntil(Site site, Entry entry) {
+    if (entry.values().afterCommit() != AfterCommit.RETRY && writing.test(site)) {
+      Logs.RETRY.warn(
+          site.name()
+              + " has until and a read-write transaction, so each attempt whose result is rejected"
+              + " commits its writes. Make the transaction readOnly, or if the work is idempotent"
+              + " set after-commit: retry.");
+    }
+    MergedAnnotation<?> cacheable = site.annotation(CACHEABLE);
+    if (cacheable != null && cacheable.getString("unless").isBlank()) {
+      Logs.RETRY.warn(
+          site.name()
+              + " has until and @Cacheable, so a rejected result is cached and every later attempt"
+              + " gets it again. Give @Cacheable an unless that is the opposite of until.");
+    }
+    warnIfInherited(site, entry, "budget", entry.values().budget());
+    warnIfInherited(site, entry, "circuit-breaker", entry.values().circuitBreaker());
+  }
+
+  private static void warnIfInherited(Site site, Entry entry, String key, @Nullable Object value) {
+    boolean bare = entry.name().equals(Settings.DEFAULT);
+    if (value != null && (bare || entry.own(key) == null)) {
+      Logs.RETRY.warn(
+          "%s has until and inherits %s. Each rejected result counts as a failure there, so polling can end early. %s"
+              .formatted(
+                  site.name(),
+                  entry.place(key),
+                  bare
+                      ? "Give the method a strategy of its own with " + key + ": none."
+                      : "Set " + entry.property(key) + ": none, or a value if it is meant."));
+    }
+  }
+
+  private static void warnOfIdleTypes(Site site, Fallback fallback) {
+    for (Class<? extends Throwable> type : fallback.on()) {
+      if (Error.class.isAssignableFrom(type)
+          || InterruptedException.class.isAssignableFrom(type)
+          || CancellationException.class.isAssignableFrom(type)
+          || type == RetryCancelledException.class) {
+        Logs.RETRY.warn(
+            "fallbackOn on %s names %s, but a fallback never answers an Error or a cancellation. Remove it."
+                .formatted(site.name(), type.getName()));
+      } else if (!RetryLimitExceededException.class.isAssignableFrom(type)
+          && fallback.overloads().stream().allMatch(FallbackMethod::needsLimit)) {
+        Logs.RETRY.warn(
+            "fallbackOn on %s names %s, but its fallback only takes a limit, which a hard stop is not. Add an overload whose last parameter is that type."
+                .formatted(site.name(), type.getName()));
+      }
+    }
+  }
+
+  private void warnOfFallback(Site fallback, boolean reached) {
+    String name = "The fallback " + fallback.name() + "(" + fallback.parameterNames() + ")";
+    if (!reached) {
+      Logs.RETRY.warn(
+          name
+              + " can never run, as another overload always comes first or its failure is a hard"
+              + " stop. At a limit those with the method's own parameters, with or without a"
+              + " RetryLimitExceededException, come before any for a type. Remove one, or name its"
+              + " type in fallbackOn.");
+      return;
+    }
+    // A class's @Transactional is not meant for a private method, which no proxy could reach.
+    List<String> advice =
+        fallback
+            .methodAnnotations()
+            .map(found -> found.getType().getName())
+            .filter(type -> ADVICE.matcher(type).matches() || type.endsWith(".Transactional"))
+            .map(type -> "@" + ClassUtils.getShortName(type))
+            .distinct()
+            .toList();
+    if (advice.isEmpty() && !fallback.has(Modifier::isPrivate) && transactional.test(fallback)) {
+      advice = List.of("@Transactional");
+    }
+    if (!advice.isEmpty()) {
+      Logs.RETRY.warn(
+          name
+              + " has "
+              + String.join(" and ", advice)
+              + ", which does not apply: a fallback is called on the bean itself, past its proxy."
+              + " Have it call another bean that has the annotation.");
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.retry.spring.check;
+
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.method.FallbackMethod;
+import dev.retry.spring.method.Placements;
+import dev.retry.spring.method.RetriedMethod;
+import dev.retry.spring.method.Site;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.util.ClassUtils;
+
+/** What goes wrong beside spring-retry, Spring Framework's retry and Resilience4j. */
+final class OtherLibraries {
+
+  private static final String RECOVER = "org.springframework.retry.annotation.Recover";
+  private static final String SPRING_RETRY = "org.springframework.retry.annotation.Retryable";
+  private static final String SPRING = "org.springframework.resilience.annotation.Retryable";
+  private static final String RESILIENCE4J = "io.github.resilience4j.";
+  private static final List<String> RESILIENCE4J_KINDS =
+      List.of("CircuitBreaker", "RateLimiter", "TimeLimiter", "Bulkhead");
+
+  private final ConfigurableListableBeanFactory beans;
+  private final int ourOrder;
+
+  OtherLibraries(ConfigurableListableBeanFactory beans, int ourOrder) {
+    this.beans = beans;
+    this.ourOrder = ourOrder;
+  }
+
+  static void checkAlone(Site site, Problems problems) {
+    for (String other : retriesOn(site)) {
+      problems.add(
+          site.name()
+              + " is retried by this library and by @"
+              + other
+              + ", so the attempts would multiply.",
+          "Keep one of the two.");
+    }
+  }
+
+  private static List<String> retriesOn(Site site) {
+    return Stream.concat(site.methodAnnotations(), site.typeAnnotations())
+        .map(found -> found.getType().getName())
+        .filter(type -> Placements.OTHER_RETRIES.contains(type) && !type.equals(RECOVER))
+        .distinct()
+        .toList();
+  }
+
+  /** Tells an application that is half moved what is left. */
+  void warnOfLeftovers(Set<Class<?>> classes) {
+    Map<String, Set<String>> left = new TreeMap<>();
+    for (Class<?> type : classes) {
+      List<Site> sites = Site.allOf(type);
+      boolean usesSpringRetry =
+          sites.stream().anyMatch(site -> site.annotation(SPRING_RETRY) != null);
+      for (Site site : sites) {
+        if (site.annotation(RECOVER) == null) {
+          retriesOn(site)
+              .forEach(by -> left.computeIfAbsent(by, key -> new TreeSet<>()).add(site.name()));
+        } else if (!usesSpringRetry) {
+          Logs.RETRY.warn(
+              site.name()
+                  + " has spring-retry's @Recover, which this library ignores. Name the method in"
+                  + " @Retryable(fallback = …), make the exception its last parameter, and remove"
+                  + " @Recover.");
+        }
+      }
+    }
+    left.forEach(this::report);
+  }
+
+  private void report(String annotation, Set<String> methods) {
+    String missing = null;
+    if (annotation.equals(SPRING_RETRY)) {
+      boolean enabled =
+          beanNames("org.springframework.retry.annotation.RetryConfiguration").length > 0;
+      missing = enabled ? null : "@EnableRetry";
+    } else if (annotation.equals(SPRING)) {
+      String processor =
+          "org.springframework.resilience.annotation.RetryAnnotationBeanPostProcessor";
+      missing = beanNames(processor).length > 0 ? null : "@EnableResilientMethods";
+    }
+    String names = String.join(", ", methods);
+    if (missing == null) {
+      Logs.RETRY.info("Left to @" + annotation + ", and not retried by this library: " + names);
+    } else {
+      Logs.RETRY.warn(
+          "Not retried at all, as @%s does nothing without %s: %s. Import dev.retry.spring.Retryable in its place, or add %s."
+              .formatted(annotation, missing, names, missing));
+    }
+  }
+
+  /** Whichever of two fallbacks is further in hides every failure from the advice outside it. */
+  void warnOfHiddenFailures(RetriedMethod method) {
+    Site site = method.site();
+    for (String kind : RESILIENCE4J_KINDS) {
+      String part = kind.toLowerCase(Locale.ROOT);
+      MergedAnnotation<?> theirs = site.annotation(RESILIENCE4J + part + ".annotation." + kind);
+      Integer order =
+          theirs == null
+              ? null
+              : orderOf(RESILIENCE4J + "spring6." + part + ".configure." + kind + "Aspect");
+      if (theirs == null || order == null) {
+        continue;
+      }
+      if (order <= ourOrder && kind.equals("CircuitBreaker") && method.hasFallback()) {
+        Logs.RETRY.warn(
+            "%s has a fallback, and Resilience4j's @CircuitBreaker outside it, which sees only answers and never opens. Use the key circuit-breaker in its place, or set retry.advice-order to %d so that it sees each attempt, or move the fallback to its fallbackMethod."
+                .formatted(site.name(), order - 1));
+      }
+      if (order >= ourOrder && answersEverything(site, theirs.getString("fallbackMethod"))) {
+        Logs.RETRY.warn(
+            "%s has Resilience4j's @%s inside the retry, with a fallbackMethod for every exception, so nothing is ever retried. Move the fallback to @Retryable, or narrow its parameter to Resilience4j's own exception, or set retry.advice-order above %d."
+                .formatted(site.name(), kind, order));
+      }
+    }
+  }
+
+  private static boolean answersEverything(Site site, String fallbackMethod) {
+    return FallbackMethod.allFor(site, fallbackMethod).stream()
+        .map(FallbackMethod::failureType)
+        .anyMatch(type -> type != null && type.isAssignableFrom(RuntimeException.class));
+  }
+
+  private @Nullable Integer orderOf(String aspect) {
+    String[] names = beanNames(aspect);
+    return names.length > 0 && beans.getBean(names[0]) instanceof Ordered ordered
+        ? ordered.getOrder()
+        : null;
+  }
+
+  private String[] beanNames(String type) {
+    ClassLoader classes = beans.getBeanClassLoader();
+    return ClassUtils.isPresent(type, classes)
+        ? beans.getBeanNamesForType(ClassUtils.resolveClassName(type, classes), false, false)
+        : new String[0];
+  }
+}

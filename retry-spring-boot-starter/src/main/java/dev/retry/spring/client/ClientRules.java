@@ -1,0 +1,115 @@
+package dev.retry.spring.client;
+
+import dev.retry.internal.Causes;
+import dev.retry.internal.Rule;
+import dev.retry.internal.Rule.Verdict;
+import dev.retry.spring.ResponseReader;
+import dev.retry.spring.config.FailureRules;
+import dev.retry.spring.config.Statuses;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a whole cause chain by what the readers find in its links. */
+public final class ClientRules implements FailureRules {
+
+  /** A link that says something, and whether it was the application's reader that found it. */
+  private record Found(Throwable link, Reading reading, boolean taught) {}
+
+  private final Reader users;
+  private final Reader builtIn;
+
+  /** A field, so that a failure which no reader knows allocates nothing. */
+  private final Predicate<Throwable> isKnown;
+
+  /**
+   * Loads nothing and asks for no bean.
+   *
+   * @param users asked at each failure, so it should cache
+   * @param classes the application's class loader
+   */
+  public ClientRules(Supplier<List<ResponseReader>> users, @Nullable ClassLoader classes) {
+    this.users = new UserReaders(users);
+    this.builtIn = new BuiltInReaders(classes);
+    this.isKnown = link -> find(link) != null;
+  }
+
+  @Override
+  public Rule forStatuses(@Nullable Statuses listed) {
+    return new Rule() {
+      @Override
+      public Verdict judge(Throwable failure, List<Class<? extends Throwable>> retryOn) {
+        List<Found> chain = read(failure);
+        return chain.isEmpty() ? Verdict.NONE : verdict(chain, listed, retryOn);
+      }
+
+      @Override
+      public @Nullable Duration requestedWait(Throwable failure) {
+        return outermost(read(failure), reading -> reading.forbidsRetry() ? null : reading.pause());
+      }
+    };
+  }
+
+  @Override
+  public boolean hasStatus(Throwable failure, Statuses listed) {
+    String status = outermost(read(failure), Reading::status);
+    return status != null && listed.contains(status);
+  }
+
+  private static Verdict verdict(
+      List<Found> chain, @Nullable Statuses listed, List<Class<? extends Throwable>> retryOn) {
+    if (chain.stream().anyMatch(found -> found.reading().forbidsRetry())) {
+      return Verdict.NEVER;
+    }
+    String status = outermost(chain, Reading::status);
+    if (status != null && listed != null && !listed.texts().isEmpty()) {
+      return listed.contains(status) ? Verdict.RETRY : Verdict.STOP;
+    }
+    // The application's reader has the last word on the response that its exception wraps.
+    boolean answered = false;
+    for (Found found : chain) {
+      boolean isResponse = found.reading().status() != null;
+      if (!(answered && isResponse) && found.reading().isHardStop(found.link(), retryOn)) {
+        return Verdict.STOP;
+      }
+      answered |= isResponse && found.taught();
+    }
+    return Verdict.NONE;
+  }
+
+  private static <T> @Nullable T outermost(List<Found> chain, Function<Reading, @Nullable T> part) {
+    for (int i = 0; i < chain.size(); i++) {
+      T value = part.apply(chain.get(i).reading());
+      if (value != null) {
+        return value;
+      }
+    }
+    return null;
+  }
+
+  private List<Found> read(Throwable failure) {
+    Throwable first = Causes.first(failure, isKnown);
+    if (first == null) {
+      return List.of();
+    }
+    List<Found> chain = new ArrayList<>();
+    Causes.any(
+        first,
+        link -> {
+          Optional.ofNullable(find(link)).ifPresent(chain::add);
+          return false;
+        });
+    return chain;
+  }
+
+  private @Nullable Found find(Throwable link) {
+    Reading taught = users.read(link);
+    Reading reading = taught == null ? builtIn.read(link) : taught;
+    return reading == null ? null : new Found(link, reading, taught != null);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.retry.spring.config;
+
+import dev.retry.internal.Rule;
+import org.jspecify.annotations.Nullable;
+
+/** What the starter knows of other libraries' exceptions. */
+public interface FailureRules {
+
+  /** The rule of a name, which has this {@code retry-on-status} or none. */
+  Rule forStatuses(@Nullable Statuses listed);
+
+  /** Whether the failure has a status, and it is one of these. */
+  boolean hasStatus(Throwable failure, Statuses listed);
+}

@@ -1,0 +1,123 @@
+package dev.retry.spring.config;
+
+import dev.retry.Retry;
+import dev.retry.internal.Engine;
+import dev.retry.internal.Guard;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One name through all changes of the settings: its present version, its retry and its users. */
+public final class NamedStrategy {
+
+  /**
+   * One place that calls under a name.
+   *
+   * @param method {@code Class.method}, or null for {@code Retries}
+   * @param retryOn replaces the name's, unless it is empty
+   * @param doNotRetryOn adds to the name's
+   * @param durable whether its calls are stored
+   */
+  public record Use(
+      @Nullable String method,
+      List<Class<? extends Throwable>> retryOn,
+      List<Class<? extends Throwable>> doNotRetryOn,
+      Guard guard,
+      boolean durable) {}
+
+  private final Strategies strategies;
+  private final RetryFactory factory;
+  private final Set<Use> uses = new LinkedHashSet<>();
+
+  /**
+   * By whether they are durable. Written under the lock of {@link #strategies}, as are the uses.
+   */
+  private final Map<Boolean, Retry> retries = new ConcurrentHashMap<>();
+
+  private volatile Version version;
+
+  NamedStrategy(Strategies strategies, RetryFactory factory, Version first) {
+    this.strategies = strategies;
+    this.factory = factory;
+    this.version = first;
+  }
+
+  public String name() {
+    return version.name();
+  }
+
+  public Version version() {
+    return version;
+  }
+
+  public Entry entry() {
+    return version.entry();
+  }
+
+  /** The engine of its calls that are not stored; null until the application has started. */
+  public @Nullable Engine engine() {
+    Retry retry = retries.get(false);
+    return retry == null ? null : Engine.of(retry);
+  }
+
+  /** Null if anything is wrong. Each later change of the settings is checked against this use. */
+  public @Nullable Retry retryFor(Use use, Problems problems) {
+    UserBeans.Parts parts = strategies.parts();
+    synchronized (strategies.lock()) {
+      Problems found = strategies.problems();
+      version.check(use, found);
+      problems.addAll(found);
+      if (!found.isEmpty()) {
+        return null;
+      }
+      Retry retry = retries.get(use.durable());
+      if (retry == null) {
+        retry = Engine.of(factory.create(version, use.durable(), parts)).replaceable();
+        retries.put(use.durable(), retry);
+      }
+      if (uses.add(
+          new Use(use.method(), use.retryOn(), use.doNotRetryOn(), Guard.NONE, use.durable()))) {
+        strategies.usesChanged();
+      }
+      return factory.place(name(), retry, use);
+    }
+  }
+
+  Set<Use> uses() {
+    return uses;
+  }
+
+  void check(Version next, Problems problems) {
+    next.checkCases(problems);
+    if (next.hasEntry() && (uses.isEmpty() || !uses.stream().allMatch(Use::durable))) {
+      next.checkLimit(problems);
+    }
+    uses.forEach(use -> next.check(use, problems));
+  }
+
+  /** Does all that can fail, and returns the step that puts the version in force. */
+  Runnable prepare(Version next, UserBeans.Parts parts) {
+    Map<Boolean, Retry> built = new HashMap<>();
+    built.put(false, factory.create(next, false, parts));
+    if (retries.containsKey(true)) {
+      built.put(true, factory.create(next, true, parts));
+    }
+    return () -> {
+      version = next;
+      built.forEach(this::replace);
+    };
+  }
+
+  private void replace(boolean durable, Retry next) {
+    Retry known = retries.get(durable);
+    if (known == null) {
+      retries.put(durable, Engine.of(next).replaceable());
+    } else {
+      Engine.of(known).replace(next);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.retry.spring.config;
+
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.bind.Name;
+
+/**
+ * The keys right under {@code retry}. The last two are for the metadata, and stay null: each entry
+ * is bound by itself, once the spellings of its name are merged.
+ *
+ * @param enabled Whether anything is retried. If false, fallbacks, exception types and metrics
+ *     stay.
+ * @param adviceOrder Order of the retry advice. The default is inside Async and method security,
+ *     and outside Transactional.
+ * @param shutdownGrace When the context starts closing, a wait that would end later than this from
+ *     then is cancelled at once.
+ * @param endpointWritable Whether Actuator's endpoints for retries take POST and DELETE.
+ * @param defaults The strategy of a bare Retryable.
+ * @param strategies Strategies by name. Each inherits retry.defaults key by key.
+ */
+@ConfigurationProperties("retry")
+public record RetryProperties(
+    @DefaultValue("true") boolean enabled,
+    @Allowed(min = Integer.MIN_VALUE, zero = true, fixed = true) @DefaultValue("2147483646")
+        int adviceOrder,
+    @Allowed(zero = true, fixed = true) @DefaultValue("10s") Duration shutdownGrace,
+    @Name("endpoint.writable") @DefaultValue("false") boolean endpointWritable,
+    @NestedConfigurationProperty @Nullable EntryProperties defaults,
+    @Nullable Map<String, EntryProperties> strategies) {}

@@ -1,0 +1,9 @@
+package dev.retry.spring.config;
+
+/** Its message is the whole report. */
+public final class RetrySetupException extends IllegalStateException {
+
+  RetrySetupException(String report) {
+    super(report);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.retry.spring.config;
+
+import dev.retry.internal.Causes;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Exception classes that need not be on the class path. */
+public final class TypeNames {
+
+  private final Set<String> names;
+
+  public TypeNames(String... names) {
+    this.names = Set.of(names);
+  }
+
+  /** The one of them that this is an instance of, if any. */
+  public @Nullable Class<?> matchOf(Throwable link) {
+    Class<?> type = link.getClass();
+    while (type != null && !names.contains(type.getName())) {
+      type = type.getSuperclass();
+    }
+    return type;
+  }
+
+  public boolean occurIn(Throwable failure) {
+    return Causes.any(failure, link -> matchOf(link) != null);
+  }
+}

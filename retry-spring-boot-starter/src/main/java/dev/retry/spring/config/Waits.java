@@ -1,0 +1,101 @@
+package dev.retry.spring.config;
+
+import dev.retry.Strategy;
+import dev.retry.internal.BuiltInStrategy;
+import dev.retry.internal.Durations;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The waits of one name, and its limit on attempts: a bean's, or else those of its entry. */
+public record Waits(Entry entry, @Nullable Strategy bean) {
+
+  /** -1 if nothing here limits them. Three is only for a strategy that says nothing of a limit. */
+  public int maxAttempts() {
+    return maxAttempts(hasOwnTimeLimit());
+  }
+
+  private int maxAttempts(boolean timed) {
+    return Objects.requireNonNullElse(
+        entry.values().maxAttempts(), bean == null && !timed ? 3 : -1);
+  }
+
+  boolean hasOwnTimeLimit() {
+    return entry.own("give-up-after") != null && entry.values().giveUpAfter() != null;
+  }
+
+  /** Null if the waits have no cap. */
+  public @Nullable Duration maxDelay() {
+    Duration cap = entry.values().maxDelay();
+    return cap != null || entry.values().type() == WaitType.LINEAR
+        ? cap
+        : atLeastDelay(Duration.ofSeconds(30));
+  }
+
+  private Duration atLeastDelay(Duration cap) {
+    return cap.compareTo(entry.values().delay()) < 0 ? entry.values().delay() : cap;
+  }
+
+  boolean isNever() {
+    return entry.values().type() == WaitType.NEVER;
+  }
+
+  /** Whether it is a built-in bean that would go on for ever, were it not for a time limit. */
+  boolean isEndlessBean() {
+    return bean instanceof BuiltInStrategy builtIn
+        && builtIn.isEndless()
+        && entry.values().maxAttempts() == null;
+  }
+
+  /** Whatever the switch says: a stored call that fails while retries are off has to wait. */
+  public Strategy strategy() {
+    return limited(maxAttempts());
+  }
+
+  /** A case's own time limit does not apply, so it lifts no limit either. */
+  Strategy asCase() {
+    return isNever() ? Strategy.never() : limited(maxAttempts(false));
+  }
+
+  private Strategy limited(int attempts) {
+    Strategy waits = bean == null ? written(entry.values()) : bean;
+    return attempts < 0 ? waits : Strategy.maxAttempts(attempts, waits);
+  }
+
+  private Strategy written(EntryProperties keys) {
+    Duration cap = maxDelay();
+    return switch (keys.type()) {
+      case EXPONENTIAL, NEVER ->
+          Strategy.exponential(
+              keys.delay(),
+              atLeastDelay(Objects.requireNonNull(cap)),
+              keys.multiplier(),
+              keys.jitter());
+      case CONSTANT -> Strategy.constant(keys.delay());
+      case LINEAR ->
+          cap == null
+              ? Strategy.linear(keys.delay())
+              : new Capped(Strategy.linear(keys.delay()), cap);
+      case ALWAYS -> Strategy.always();
+    };
+  }
+
+  /** The least that follows a first failure. Zero for a user's function, which is not asked. */
+  Duration shortestFirst() {
+    boolean known = !isNever() && (bean == null || bean instanceof BuiltInStrategy);
+    return known ? BuiltInStrategy.nextOf(strategy(), 1, 0) : Duration.ZERO;
+  }
+
+  private record Capped(Strategy waits, Duration cap) implements Strategy {
+    @Override
+    public Duration next(int attempt) {
+      Duration wait = waits.next(attempt);
+      return wait.compareTo(cap) < 0 ? wait : cap;
+    }
+
+    @Override
+    public String toString() {
+      return waits + " up to " + Durations.text(cap);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.retry.spring.config;
+
+import dev.retry.internal.Durations;
+import dev.retry.spring.config.NamedStrategy.Use;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+
+/** Warns of settings that are valid but do not do what their author probably thinks. */
+final class Warnings {
+
+  private Set<String> standing = Set.of();
+
+  /** Logs what is new, so that a change does not repeat what start-up has said. */
+  void update(Settings settings, List<NamedStrategy> all) {
+    Set<String> now = new LinkedHashSet<>(settings.warnings());
+    Setting off = settings.switchedOff();
+    if (off != null) {
+      now.add(off.place() + " is false, so nothing is retried.");
+    }
+    Set<String> cases = new HashSet<>();
+    all.forEach(
+        named ->
+            named
+                .version()
+                .cases()
+                .forEach(taken -> cases.add(Spelling.canonical(taken.entry().name()))));
+    List<String> inUse = new ArrayList<>();
+    List<String> idle = new ArrayList<>();
+    for (NamedStrategy named : all) {
+      boolean isCase = cases.contains(Spelling.canonical(named.name()));
+      if (!named.name().equals(Settings.DEFAULT)) {
+        (isCase || !named.uses().isEmpty() || named.version().waits().bean() != null ? inUse : idle)
+            .add(named.name());
+      }
+      if (!named.version().isOff() && hasTimeLimit(named, isCase)) {
+        addShortTime(named.version(), now);
+      }
+      addCancellations(named, now);
+      addIdleCases(named.version(), now);
+    }
+    // An entry that nothing uses may be meant for Retries, so only a near miss is suspect.
+    for (String name : idle) {
+      Spelling.nearest(name, inUse)
+          .ifPresent(
+              meant ->
+                  now.add(
+                      "No bean or annotation has the name of retry.strategies.%s. Did you mean \"%s\"?"
+                          .formatted(name, meant)));
+    }
+    now.stream().filter(warning -> !standing.contains(warning)).forEach(Logs.RETRY::warn);
+    standing = now;
+  }
+
+  /** Whether its {@code give-up-after}, if any, bears on a call. */
+  private static boolean hasTimeLimit(NamedStrategy named, boolean isCase) {
+    return named.uses().isEmpty()
+        ? !isCase
+        : named.uses().stream()
+            .anyMatch(use -> named.version().applies("give-up-after", use.durable()));
+  }
+
+  private static void addShortTime(Version version, Set<String> warnings) {
+    Entry entry = version.entry();
+    Duration limit = entry.values().giveUpAfter();
+    for (Waits waits :
+        Stream.concat(Stream.of(version.waits()), version.cases().stream()).toList()) {
+      if (limit != null && waits.shortestFirst().compareTo(limit) >= 0) {
+        warnings.add(
+            "%s is %s, but the first wait of \"%s\" is at least %s, so %s never retries%s. Raise the limit, or write %s: none."
+                .formatted(
+                    entry.place("give-up-after"),
+                    Durations.text(limit),
+                    waits.entry().name(),
+                    Durations.text(waits.shortestFirst()),
+                    version.name(),
+                    version.cases().isEmpty() ? "" : " those failures",
+                    entry.property("give-up-after")));
+      }
+    }
+  }
+
+  private static void addCancellations(NamedStrategy named, Set<String> warnings) {
+    List<Filters> filters = new ArrayList<>(List.of(new Filters(named.entry())));
+    for (Use use : named.uses()) {
+      filters.add(new Filters(named.entry(), use));
+    }
+    for (Filters filter : filters) {
+      filter
+          .retryOn()
+          .forEach(
+              (type, place) -> {
+                if (CancellationException.class.isAssignableFrom(type)) {
+                  warnings.add(
+                      place
+                          + " names "
+                          + type.getName()
+                          + ", but an attempt that throws it cancels the call, and is not retried. Remove it, or throw another exception.");
+                }
+              });
+    }
+  }
+
+  /** Under the defaults that is how one name does without a case, so only its own are suspect. */
+  private static void addIdleCases(Version version, Set<String> warnings) {
+    Setting cases = version.entry().own("cases");
+    if (cases == null) {
+      return;
+    }
+    List<Class<?>> types = new ArrayList<>(new Filters(version.entry()).doNotRetryOn().keySet());
+    List<String> statuses = new ArrayList<>();
+    for (Waits taken : version.cases()) {
+      List<String> its = Statuses.parse(taken.entry().ownStatuses()).texts();
+      if (its.stream().allMatch(new Statuses(statuses)::contains)
+          && taken.entry().ownTypes().stream()
+              .allMatch(type -> types.stream().anyMatch(wider -> wider.isAssignableFrom(type)))) {
+        warnings.add(
+            "%s names \"%s\", which can never match: do-not-retry-on or an earlier case has all of its failures. Put the narrower case first, or remove it."
+                .formatted(cases.place(), taken.entry().name()));
+      }
+      types.addAll(taken.entry().ownTypes());
+      statuses.addAll(its);
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Runs suspending functions, and functions that return a {@code Flow}. */
-@NullMarked
-package dev.retry.spring.kotlin;
-
-import org.jspecify.annotations.NullMarked;

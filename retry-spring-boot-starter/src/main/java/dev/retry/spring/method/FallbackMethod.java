@@ -1,0 +1,101 @@
+package dev.retry.spring.method;
+
+import dev.retry.RetryLimitExceededException;
+import dev.retry.spring.config.Problems;
+import java.lang.reflect.Method;
+import java.lang.reflect.TypeVariable;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * A method that can stand in for another, by its parameters.
+ *
+ * @param takesArguments whether it has the other's parameters
+ * @param failureType that of its last parameter, if that is for the failure
+ */
+public record FallbackMethod(Site site, boolean takesArguments, @Nullable Class<?> failureType) {
+
+  /** The overloads of this name that fit. */
+  public static List<FallbackMethod> allFor(Site retried, String name) {
+    return Site.allOf(retried.type()).stream()
+        .filter(candidate -> candidate.methodName().equals(name))
+        .map(candidate -> of(retried, candidate))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /** Null if it does not fit. */
+  static @Nullable FallbackMethod of(Site retried, Site candidate) {
+    if (candidate.equals(retried) || candidate.isSuspending() != retried.isSuspending()) {
+      return null;
+    }
+    List<Class<?>> wanted = retried.parameters();
+    List<Class<?>> offered = candidate.parameters();
+    if (offered.equals(wanted)) {
+      return new FallbackMethod(candidate, true, null);
+    }
+    int last = offered.size() - 1;
+    if (last < 0 || !Throwable.class.isAssignableFrom(offered.get(last))) {
+      return null;
+    }
+    boolean takesArguments = offered.subList(0, last).equals(wanted);
+    return takesArguments || last == 0
+        ? new FallbackMethod(candidate, takesArguments, offered.get(last))
+        : null;
+  }
+
+  /** Whether it answers every limit, and so comes before any overload for a type. */
+  boolean isForLimits() {
+    return takesArguments
+        && (failureType == null || failureType == RetryLimitExceededException.class);
+  }
+
+  /** Whether its last parameter can hold nothing but a limit. */
+  public boolean needsLimit() {
+    return failureType != null && RetryLimitExceededException.class.isAssignableFrom(failureType);
+  }
+
+  /** Reports what would keep its answer from reaching the caller. */
+  void check(Site retried, boolean blocking, Problems problems) {
+    String start = "The fallback " + site.methodName() + " of " + retried.name();
+    if (!returnFits(retried)) {
+      problems.add(
+          start + " returns " + site.returnType() + ".",
+          "Make it return " + retried.returnType() + ".");
+    }
+    for (Class<?> thrown : site.method().getExceptionTypes()) {
+      if (blocking
+          && !RuntimeException.class.isAssignableFrom(thrown)
+          && !Error.class.isAssignableFrom(thrown)
+          && !ReflectionUtils.declaresException(retried.method(), thrown)) {
+        problems.add(
+            start
+                + " throws "
+                + thrown.getName()
+                + ", which "
+                + retried.name()
+                + " does not declare.",
+            "Declare it there too, or catch it in the fallback.");
+      }
+    }
+  }
+
+  boolean returnFits(Site retried) {
+    Class<?> wanted = retried.returnClass();
+    // Two methods' own type variables cannot be compared.
+    boolean generic =
+        retried.method().getTypeParameters().length + site.method().getTypeParameters().length > 0;
+    return wanted == void.class
+        || (site.method().getGenericReturnType() instanceof TypeVariable<?> any
+            && any.getGenericDeclaration() instanceof Method
+            && site.returnClass().isAssignableFrom(ClassUtils.resolvePrimitiveIfNecessary(wanted)))
+        || (ClassUtils.isAssignable(wanted, site.returnClass())
+            && (generic
+                || !retried.returnType().hasGenerics()
+                || site.returnType().hasUnresolvableGenerics()
+                || retried.returnType().isAssignableFrom(site.returnType())));
+  }
+}

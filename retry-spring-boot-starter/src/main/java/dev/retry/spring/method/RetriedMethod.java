@@ -1,0 +1,103 @@
+package dev.retry.spring.method;
+
+import dev.retry.Attempt;
+import dev.retry.Retry;
+import dev.retry.RetryLimitExceededException;
+import dev.retry.internal.Engine;
+import dev.retry.internal.Invoker;
+import dev.retry.spring.config.NamedStrategy;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+
+/** How one method is retried, and what the core calls to make an attempt of it. Immutable. */
+public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
+
+  private final Placement placement;
+  private final NamedStrategy strategy;
+  private final Engine engine;
+  private final ReturnAdapter adapter;
+  private final @Nullable Until until;
+  private final @Nullable Fallback fallback;
+  private final boolean direct;
+
+  RetriedMethod(
+      Placement placement,
+      NamedStrategy strategy,
+      Retry retry,
+      ReturnAdapter adapter,
+      @Nullable Until until,
+      @Nullable Fallback fallback) {
+    this.placement = placement;
+    this.strategy = strategy;
+    this.engine = Engine.of(retry);
+    this.adapter = adapter;
+    this.until = until;
+    this.fallback = fallback;
+    this.direct = adapter.isBlocking() || adapter.isDurable();
+  }
+
+  @Override
+  public @Nullable Object attempt(ProxyMethodInvocation invocation, @Nullable Attempt attempt)
+      throws Throwable {
+    return direct
+        ? RetryInterceptor.repeatable(invocation).proceed()
+        : adapter.adapt(adapter.proceed(invocation, attempt));
+  }
+
+  @Override
+  public @Nullable Predicate<@Nullable Object> accepted() {
+    return until;
+  }
+
+  @Override
+  public boolean hasFallback() {
+    return fallback != null;
+  }
+
+  @Override
+  public @Nullable Recovery recovery(
+      ProxyMethodInvocation invocation,
+      @Nullable RetryLimitExceededException limit,
+      @Nullable Throwable failure) {
+    Fallback.Choice chosen = fallback == null ? null : fallback.choose(limit, failure);
+    if (chosen == null) {
+      return null;
+    }
+    return new Recovery() {
+      @Override
+      public @Nullable Object recover() throws Throwable {
+        return adapter.adapt(chosen.invoke(invocation));
+      }
+
+      @Override
+      public boolean getsLimit() {
+        return chosen.argument() instanceof RetryLimitExceededException;
+      }
+    };
+  }
+
+  public Placement placement() {
+    return placement;
+  }
+
+  public Site site() {
+    return placement.site();
+  }
+
+  public NamedStrategy strategy() {
+    return strategy;
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public @Nullable Fallback fallback() {
+    return fallback;
+  }
+
+  ReturnAdapter adapter() {
+    return adapter;
+  }
+}

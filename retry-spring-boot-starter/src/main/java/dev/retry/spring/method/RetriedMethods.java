@@ -1,0 +1,123 @@
+package dev.retry.spring.method;
+
+import dev.retry.Retry;
+import dev.retry.spring.Retryable;
+import dev.retry.spring.config.NamedStrategy;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.config.Strategies;
+import java.lang.reflect.Method;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.Environment;
+
+/**
+ * Does all the thinking about each method, once. Most are prepared at start-up; a bean that is
+ * called before that gets its own early.
+ */
+public final class RetriedMethods {
+
+  private final Placements placements;
+  private final Strategies strategies;
+  private final Guards guards;
+  private final ReturnAdapter.Finder adapters;
+  private final Environment environment;
+
+  private final Map<Site, RetriedMethod> bySite = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Map<Method, RetriedMethod>> byCall = new ConcurrentHashMap<>();
+
+  /** The finder must have an adapter for every method. */
+  public RetriedMethods(
+      Placements placements,
+      Strategies strategies,
+      Guards guards,
+      ReturnAdapter.Finder adapters,
+      Environment environment) {
+    this.placements = placements;
+    this.strategies = strategies;
+    this.guards = guards;
+    this.adapters = adapters;
+    this.environment = environment;
+  }
+
+  /** Null if this method of a bean is not retried. */
+  public @Nullable RetriedMethod find(Class<?> targetClass, Method called) {
+    Map<Method, RetriedMethod> ofClass = byCall.get(targetClass);
+    RetriedMethod method = ofClass == null ? null : ofClass.get(called);
+    return method == null ? findFirstTime(targetClass, called) : method;
+  }
+
+  private @Nullable RetriedMethod findFirstTime(Class<?> targetClass, Method called) {
+    Placement placement = placements.of(targetClass, called);
+    if (placement == null) {
+      return null;
+    }
+    var problems = new Problems();
+    RetriedMethod method = prepare(placement, problems);
+    problems.throwIfAny();
+    byCall.computeIfAbsent(targetClass, type -> new ConcurrentHashMap<>()).put(called, method);
+    return method;
+  }
+
+  /** Returns null only after adding a problem. */
+  public @Nullable RetriedMethod prepare(Placement placement, Problems problems) {
+    Site site = placement.site();
+    // No lock is held while beans are fetched, as making one may run a retried method.
+    RetriedMethod created = bySite.containsKey(site) ? null : create(placement, problems);
+    if (created != null) {
+      bySite.putIfAbsent(site, created);
+    }
+    return bySite.get(site);
+  }
+
+  public Collection<RetriedMethod> all() {
+    return Collections.unmodifiableCollection(bySite.values());
+  }
+
+  private @Nullable RetriedMethod create(Placement placement, Problems report) {
+    Site site = placement.site();
+    Retryable annotation = placement.annotation();
+    Problems problems = strategies.problems();
+    ReturnAdapter adapter = Objects.requireNonNull(adapters.find(placement, problems));
+    NamedStrategy named = strategy(site, annotation.strategy(), problems);
+    Until until =
+        annotation.until().isBlank()
+            ? null
+            : Until.parse(annotation.until(), site, adapter.result(site), problems);
+    Fallback fallback = Fallback.of(placement, adapter.isBlocking(), problems);
+    var use =
+        new NamedStrategy.Use(
+            site.name(),
+            List.of(annotation.retryOn()),
+            List.of(annotation.doNotRetryOn()),
+            guards.forMethod(site),
+            adapter.isDurable());
+    Retry retry = named == null ? null : named.retryFor(use, problems);
+    report.addAll(problems);
+    return named == null || retry == null || !problems.isEmpty()
+        ? null
+        : new RetriedMethod(placement, named, retry, adapter, until, fallback);
+  }
+
+  private @Nullable NamedStrategy strategy(Site site, String written, Problems problems) {
+    String start = site.name() + " uses the strategy \"";
+    String name;
+    try {
+      name = environment.resolveRequiredPlaceholders(written).strip();
+    } catch (IllegalArgumentException unresolved) {
+      problems.add(
+          start + written + "\", but a placeholder in that has no value.",
+          "Set the property, or give a default as in ${name:default}.");
+      return null;
+    }
+    NamedStrategy named = strategies.find(name);
+    if (named == null) {
+      problems.add(start + name + "\", which does not exist.", strategies.cureForUnknown(name));
+    }
+    return named;
+  }
+}

@@ -1,5 +1,0 @@
-/** The Micrometer meters. */
-@NullMarked
-package dev.retry.spring.metrics;
-
-import org.jspecify.annotations.NullMarked;

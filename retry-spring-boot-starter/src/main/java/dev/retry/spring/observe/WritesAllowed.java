@@ -1,0 +1,19 @@
+package dev.retry.spring.observe;
+
+import dev.retry.spring.config.Settings;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+/**
+ * Where {@code retry.endpoint.writable} is true. Elsewhere an endpoint has no write operation at
+ * all, as Actuator's default access would open it to whoever can read.
+ */
+public final class WritesAllowed implements Condition {
+
+  @Override
+  public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+    return context.getEnvironment().containsProperty("retry.endpoint.writable")
+        && Settings.isWritable(context.getEnvironment(), context.getClassLoader());
+  }
+}

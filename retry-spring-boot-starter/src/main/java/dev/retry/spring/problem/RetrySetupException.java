@@ -1,9 +1,0 @@
-package dev.retry.spring.problem;
-
-/** Its message is the whole report. */
-public final class RetrySetupException extends IllegalStateException {
-
-  RetrySetupException(String report) {
-    super(report);
-  }
-}

@@ -1,0 +1,39 @@
+package dev.retry.spring.reactive;
+
+import dev.retry.internal.AsyncCall;
+import dev.retry.spring.context.Carriers;
+import dev.retry.spring.method.RetriedMethod;
+import dev.retry.spring.method.ReturnAdapter;
+import dev.retry.spring.method.Site;
+import kotlinx.coroutines.flow.Flow;
+import kotlinx.coroutines.reactor.ReactorContext;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.core.ResolvableType;
+import reactor.util.context.Context;
+
+/**
+ * Starts one call for each collector. It adds no thread-locals to an attempt's flow: in
+ * kotlinx.coroutines 1.11, {@code flowOn} leaves them on the thread when the flow suspends.
+ */
+public record FlowAdapter(Carriers carriers) implements ReturnAdapter {
+
+  public static ReturnAdapter of(Carriers carriers) {
+    return new FlowAdapter(carriers);
+  }
+
+  @Override
+  public Flow<Object> call(RetriedMethod method, ProxyMethodInvocation invocation) {
+    return (collector, continuation) -> {
+      ReactorContext reactor = continuation.getContext().get(ReactorContext.Key);
+      var channel = new FlowChannel(reactor == null ? Context.empty() : reactor.getContext());
+      AsyncCall call =
+          method.engine().prepare(method, invocation, channel, carriers.capture(channel::lookUp));
+      return channel.start(call).collect(collector, continuation);
+    };
+  }
+
+  @Override
+  public ResolvableType result(Site site) {
+    return ResolvableType.forClass(void.class);
+  }
+}

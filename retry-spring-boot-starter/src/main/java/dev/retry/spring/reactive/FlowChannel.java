@@ -1,0 +1,129 @@
+package dev.retry.spring.reactive;
+
+import dev.retry.internal.AsyncCall;
+import dev.retry.internal.Pending;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
+import kotlin.Unit;
+import kotlin.coroutines.Continuation;
+import kotlin.jvm.functions.Function1;
+import kotlinx.coroutines.CompletableDeferred;
+import kotlinx.coroutines.CompletableDeferredKt;
+import kotlinx.coroutines.CoroutineScopeKt;
+import kotlinx.coroutines.Job;
+import kotlinx.coroutines.flow.Flow;
+import kotlinx.coroutines.flow.FlowKt;
+import org.jspecify.annotations.Nullable;
+import reactor.util.context.ContextView;
+
+/**
+ * Has the collector's own coroutine collect one attempt after another. A bridge through Reactor
+ * would run them in another, and return to the collector before their {@code finally} had run.
+ */
+final class FlowChannel extends ReactiveChannel {
+
+  /**
+   * A flow to collect. After a timeout the call can get ahead of the collector, so each links to
+   * the call's next word: another of these, or how it ended.
+   */
+  private record Word(
+      Flow<Object> flow, @Nullable Pending result, CompletableDeferred<Word> next) {}
+
+  private volatile CompletableDeferred<Word> unheard = undecided();
+  private volatile CompletableDeferred<Word> unsaid = unheard;
+  private volatile @Nullable Pending collecting;
+
+  FlowChannel(ContextView context) {
+    super(context);
+  }
+
+  /** Starts the call. The flow must be collected at once, and only once. */
+  Flow<Object> start(AsyncCall call) {
+    call.start();
+    Function1<Continuation<? super Word>, Object> await = resume -> unheard.await(resume);
+    Flow<Object> attempt =
+        FlowKt.flatMapConcat(
+            FlowKt.cancellable(FlowKt.asFlow(await)),
+            (word, resume) -> {
+              unheard = word.next();
+              collecting = word.result();
+              return word.flow();
+            });
+    // This operator is blind to the collector's own failure and cancellation, as it should be.
+    Flow<Object> attempts =
+        FlowKt.retryWhen(
+            attempt,
+            (collector, failure, count, resume) -> {
+              Pending failed = collecting;
+              collecting = null;
+              if (failed != null) {
+                failed.settle(null, failure);
+              }
+              return failed != null;
+            });
+    return FlowKt.onCompletion(
+        attempts,
+        (collector, failure, resume) -> {
+          if (failure != null) {
+            call.abandon();
+          }
+          // Listeners hear of a success before the collector does.
+          return failure != null || collecting == null ? Unit.INSTANCE : unheard.join(resume);
+        });
+  }
+
+  @Override
+  public void observe(Object returned, Pending result) {
+    Flow<Object> elements =
+        FlowKt.onEach(
+            cancellable((Flow<?>) returned, result),
+            (element, resume) -> requireInTime(result.emit(element)));
+    say(
+        FlowKt.onCompletion(
+            elements,
+            (collector, failure, resume) ->
+                requireInTime(failure != null || result.settle(null, null))),
+        result);
+  }
+
+  private static Unit requireInTime(boolean inTime) {
+    if (!inTime) {
+      throw new CancellationException("The attempt has timed out");
+    }
+    return Unit.INSTANCE;
+  }
+
+  /** In a scope of its own, which a timeout can cancel without cancelling the collector. */
+  private static Flow<Object> cancellable(Flow<?> attempt, Pending result) {
+    return (collector, continuation) ->
+        CoroutineScopeKt.coroutineScope(
+            (scope, resume) -> {
+              result.onCancel(() -> CoroutineScopeKt.cancel(scope, null));
+              // A flow's transaction begins within collect, so the guard has to see that.
+              var returned = new AtomicReference<Object>();
+              result.watching(() -> returned.set(attempt.collect(collector, resume)));
+              return returned.get();
+            },
+            continuation);
+  }
+
+  @Override
+  public boolean deliver(@Nullable Object value, @Nullable Throwable failure) {
+    if (failure == null) {
+      say(FlowKt.emptyFlow(), null);
+    } else {
+      unsaid.completeExceptionally(failure);
+    }
+    return true;
+  }
+
+  private void say(Flow<Object> flow, @Nullable Pending result) {
+    CompletableDeferred<Word> word = unsaid;
+    unsaid = undecided();
+    word.complete(new Word(flow, result, unsaid));
+  }
+
+  private static CompletableDeferred<Word> undecided() {
+    return CompletableDeferredKt.CompletableDeferred((Job) null);
+  }
+}

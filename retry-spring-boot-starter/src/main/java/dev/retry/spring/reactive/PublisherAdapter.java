@@ -1,0 +1,51 @@
+package dev.retry.spring.reactive;
+
+import dev.retry.internal.CallerContext;
+import dev.retry.spring.context.Carriers;
+import dev.retry.spring.method.RetriedMethod;
+import dev.retry.spring.method.ReturnAdapter;
+import dev.retry.spring.method.Site;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.core.ResolvableType;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * Starts one call for each subscriber.
+ *
+ * @param single whether the caller gets a {@code Mono}, and not a {@code Flux}
+ */
+public record PublisherAdapter(boolean single, Carriers carriers) implements ReturnAdapter {
+
+  /** Null if the method returns none of Reactor's types. */
+  public static @Nullable ReturnAdapter of(Site site, Carriers carriers) {
+    Class<?> returned = site.returnClass();
+    return returned == Mono.class || returned == Flux.class || returned == Publisher.class
+        ? new PublisherAdapter(returned == Mono.class, carriers)
+        : null;
+  }
+
+  @Override
+  public Object call(RetriedMethod method, ProxyMethodInvocation invocation) {
+    return publisher(method, caller -> invocation);
+  }
+
+  /** The function gives the invocation for the subscriber that has this context. */
+  Publisher<Object> publisher(
+      RetriedMethod method, Function<CallerContext, ProxyMethodInvocation> invocations) {
+    return PublisherChannel.publisher(
+        single,
+        channel -> {
+          CallerContext caller = carriers.capture(channel::lookUp);
+          return method.engine().prepare(method, invocations.apply(caller), channel, caller);
+        });
+  }
+
+  @Override
+  public ResolvableType result(Site site) {
+    return single ? site.returnType().getGeneric(0) : ResolvableType.forClass(void.class);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.retry.spring.reactive;
+
+import dev.retry.Attempt;
+import dev.retry.internal.CallerContext;
+import dev.retry.internal.CurrentAttempt;
+import kotlin.coroutines.AbstractCoroutineContextElement;
+import kotlin.coroutines.CoroutineContext;
+import kotlinx.coroutines.ThreadContextElement;
+
+/** Puts thread-locals on whichever thread a coroutine resumes. */
+final class ThreadElement extends AbstractCoroutineContextElement
+    implements ThreadContextElement<CallerContext.Scope> {
+
+  private static final CoroutineContext.Key<ThreadElement> CALLER = new CoroutineContext.Key<>() {};
+  private static final CoroutineContext.Key<ThreadElement> ATTEMPT =
+      new CoroutineContext.Key<>() {};
+
+  private final CallerContext locals;
+
+  private ThreadElement(CoroutineContext.Key<ThreadElement> key, CallerContext locals) {
+    super(key);
+    this.locals = locals;
+  }
+
+  static ThreadElement ofCaller(CallerContext caller) {
+    return new ThreadElement(CALLER, caller);
+  }
+
+  /** Keeps the static methods of {@code Retries} right. */
+  static ThreadElement ofAttempt(Attempt attempt) {
+    return new ThreadElement(
+        ATTEMPT,
+        () -> {
+          Object outer = CurrentAttempt.swap(CurrentAttempt.cell(), attempt);
+          return () -> CurrentAttempt.swap(CurrentAttempt.cell(), outer);
+        });
+  }
+
+  @Override
+  public CallerContext.Scope updateThreadContext(CoroutineContext context) {
+    return locals.enter();
+  }
+
+  @Override
+  public void restoreThreadContext(CoroutineContext context, CallerContext.Scope scope) {
+    scope.close();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.retry.spring.transaction;
+
+import dev.retry.internal.AfterCommit;
+import dev.retry.internal.Channel;
+import dev.retry.internal.Guard;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what the managers do during one attempt. A call that succeeds allocates only this. */
+final class AttemptWatch implements Guard.Watch {
+
+  final TransactionGuard guard;
+  final @Nullable Channel channel;
+  final int stopsBefore = Stops.count();
+
+  private @Nullable Ledger seen;
+
+  /** The first to bear the method's name, or failing that the first of all. */
+  private volatile @Nullable Observed candidate;
+
+  /** The blocking transaction around the call, even if that is reactive. */
+  volatile @Nullable CallersTransaction onThread;
+
+  volatile boolean timedOut;
+  private boolean called;
+  private @Nullable Verdict verdict;
+
+  AttemptWatch(TransactionGuard guard, @Nullable Channel channel) {
+    this.guard = guard;
+    this.channel = channel;
+  }
+
+  @Override
+  public void enter() {
+    Witness.watches().push(this);
+  }
+
+  @Override
+  public void exit() {
+    Witness.watches().pop();
+    if (channel != null && !called) {
+      called = true;
+      onThread = CallersTransaction.onThisThread(); // The failure may come later and elsewhere.
+    }
+  }
+
+  @Override
+  public Guard.Watch keep() {
+    onThread = CallersTransaction.onThisThread();
+    return this;
+  }
+
+  synchronized Ledger seen() {
+    if (seen == null) {
+      seen = new Ledger();
+    }
+    return seen;
+  }
+
+  /** It began under this attempt, and under none further in. */
+  void began(Observed transaction) {
+    Declaration declaration = guard.declaration;
+    Observed earlier = candidate;
+    if (declaration != null
+        && (earlier == null
+            || (!declaration.fits(earlier.name) && declaration.fits(transaction.name)))) {
+      candidate = transaction;
+    }
+  }
+
+  /**
+   * The transaction or savepoint that was begun for the method itself. Where advice must have begun
+   * one, it is the first: a name only tells it from that of other advice, which came earlier.
+   */
+  @Nullable Observed own() {
+    Declaration declaration = guard.declaration;
+    Observed first = candidate;
+    if (declaration == null || first == null) {
+      return null;
+    }
+    CallersTransaction callers = callers();
+    boolean own =
+        declaration.fits(first.name)
+            ? !declaration.leavesItToOverload()
+            : declaration.begins() && (callers == null || declaration.setsAside(callers));
+    return own ? first : null;
+  }
+
+  @Nullable CallersTransaction callers() {
+    return channel != null && channel.isReactive() ? CallersTransaction.of(channel) : onThread;
+  }
+
+  @Override
+  public @Nullable CompletionStage<?> unfinished() {
+    timedOut = true;
+    return seen().unfinished();
+  }
+
+  @Override
+  public boolean forbids(Throwable failure, AfterCommit afterCommit) {
+    verdict = new Verdict(this, failure);
+    return verdict.forbids(afterCommit);
+  }
+
+  @Override
+  public void retrying() {
+    if (verdict != null) {
+      verdict.retrying();
+    }
+    if (channel == null && Jpa.isOpenInView()) {
+      guard.tell(Hazard.OPEN_IN_VIEW);
+    }
+  }
+}

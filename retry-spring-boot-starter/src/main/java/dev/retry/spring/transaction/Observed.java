@@ -1,0 +1,104 @@
+package dev.retry.spring.transaction;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.ReactiveTransaction;
+import org.springframework.transaction.TransactionExecution;
+
+/** What a manager has said of one transaction. All attempts that it ran in share this. */
+final class Observed {
+
+  enum Stage {
+    /** A reactive begin, which a cancellation ends without a word and before any write. */
+    BEGINNING,
+    OPEN,
+    /** Counts as committed: a reactive manager says no more if a callback then fails. */
+    COMMITTING,
+    COMMITTED,
+    /** The commit failed, and the manager has thrown the reason without showing it to us. */
+    UNEXPLAINED,
+    UNKNOWN,
+    /** Read-only, or rolled back. */
+    HARMLESS
+  }
+
+  private static final AtomicLong FAILED_COMMITS = new AtomicLong();
+
+  final String name;
+  final boolean savepoint;
+  final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+
+  /** Null if it is reactive: it is then the weak key of a map that holds this. */
+  private final @Nullable TransactionExecution blocking;
+
+  private volatile Stage stage;
+  private volatile long failedAt;
+
+  Observed(TransactionExecution execution) {
+    name = execution.getTransactionName();
+    savepoint = execution.isNested();
+    blocking = execution instanceof ReactiveTransaction ? null : execution;
+    stage = blocking == null ? Stage.BEGINNING : Stage.OPEN;
+    if (execution.isReadOnly()) {
+      end(Stage.HARMLESS);
+    }
+  }
+
+  /** One that has ended, and that no manager ran. */
+  Observed(String name, Stage last) {
+    this.name = name;
+    savepoint = false;
+    blocking = null;
+    stage = last;
+    ended.complete(null);
+  }
+
+  boolean is(TransactionExecution execution) {
+    return execution.equals(blocking);
+  }
+
+  Stage stage() {
+    return stage;
+  }
+
+  boolean isOpen() {
+    return stage == Stage.OPEN || stage == Stage.COMMITTING;
+  }
+
+  boolean mayHaveWritten() {
+    return stage != Stage.HARMLESS && stage != Stage.BEGINNING;
+  }
+
+  void move(Stage next) {
+    if (!ended.isDone()) {
+      stage = next;
+    }
+  }
+
+  void end(Stage last) {
+    stage = last;
+    ended.complete(null);
+  }
+
+  /** Its place among all failed commits; 0 if it is none. */
+  long failedAt() {
+    return failedAt;
+  }
+
+  void failInCommit(Stage last) {
+    failedAt = FAILED_COMMITS.incrementAndGet();
+    end(last);
+  }
+
+  /** Settles a failed commit by the exception that came of it. */
+  void explain(Throwable failure) {
+    if (stage == Stage.UNEXPLAINED) {
+      end(outcomeOf(failure));
+    }
+  }
+
+  static Stage outcomeOf(Throwable failure) {
+    return DatabaseFailures.provesRollback(failure) ? Stage.HARMLESS : Stage.UNKNOWN;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.retry.spring.transaction;
+
+import dev.retry.internal.Channel;
+import dev.retry.internal.Guard;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Guards one method, or one name of {@code Retries}, and tells of each hazard once. */
+final class TransactionGuard implements Guard {
+
+  final Transactions transactions;
+
+  /** Null for {@code Retries}. */
+  final @Nullable Declaration declaration;
+
+  private final String name;
+  private final Set<Hazard> told = ConcurrentHashMap.newKeySet(1);
+
+  TransactionGuard(Transactions transactions, String name, @Nullable Declaration declaration) {
+    this.transactions = transactions;
+    this.name = name;
+    this.declaration = declaration;
+  }
+
+  @Override
+  public @Nullable Watch watch(@Nullable Channel channel) {
+    return transactions.inUse() ? new AttemptWatch(this, channel) : null;
+  }
+
+  void tell(Hazard hazard, Object... details) {
+    if (told.add(hazard)) {
+      hazard.log(name, details);
+    }
+  }
+}

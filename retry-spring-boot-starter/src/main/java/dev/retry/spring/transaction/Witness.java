@@ -1,0 +1,124 @@
+package dev.retry.spring.transaction;
+
+import dev.retry.spring.transaction.Observed.Stage;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.ReactiveTransaction;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
+
+/**
+ * Hears every manager, and tells the attempts that a thread works for of each transaction that
+ * begins on it. A synchronization would not do: it reports a failed commit as a rollback.
+ */
+enum Witness implements TransactionExecutionListener {
+  INSTANCE;
+
+  /** The innermost first. */
+  private static final ThreadLocal<@Nullable Deque<AttemptWatch>> WATCHES = new ThreadLocal<>();
+
+  /** A reactive transaction ends on any thread, and not always with an event. */
+  private static final Map<TransactionExecution, Observed> REACTIVE =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  static Deque<AttemptWatch> watches() {
+    Deque<AttemptWatch> watches = WATCHES.get();
+    if (watches == null) {
+      watches = new ArrayDeque<>(3);
+      WATCHES.set(watches);
+    }
+    return watches;
+  }
+
+  static @Nullable AttemptWatch innermost() {
+    Deque<AttemptWatch> watches = WATCHES.get();
+    return watches == null ? null : watches.peek();
+  }
+
+  @Override
+  public void beforeBegin(TransactionExecution execution) {
+    AttemptWatch innermost = innermost();
+    if (innermost != null) {
+      innermost.began(announce(execution));
+    }
+  }
+
+  @Override
+  public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
+    Observed transaction = find(execution);
+    if (transaction != null && failure == null) {
+      transaction.move(Stage.OPEN);
+    } else if (transaction != null) {
+      transaction.end(Stage.HARMLESS);
+    }
+  }
+
+  @Override
+  public void beforeCommit(TransactionExecution execution) {
+    Observed transaction = find(execution);
+    if (transaction == null && !(execution instanceof ReactiveTransaction) && innermost() != null) {
+      transaction = announce(execution); // The attempt commits what began before it.
+    }
+    if (transaction != null) {
+      transaction.move(Stage.COMMITTING);
+    }
+  }
+
+  @Override
+  public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
+    Observed transaction = find(execution);
+    if (transaction == null || !transaction.isOpen()) {
+      return;
+    }
+    if (failure == null) {
+      transaction.end(Stage.COMMITTED);
+    } else {
+      transaction.failInCommit(Observed.outcomeOf(failure));
+    }
+  }
+
+  @Override
+  public void afterRollback(TransactionExecution execution, @Nullable Throwable failure) {
+    Observed transaction = find(execution);
+    if (transaction != null && transaction.stage() == Stage.COMMITTING) {
+      // It follows a failed commit, and proves nothing. Its own failure replaces the commit's.
+      transaction.failInCommit(failure == null ? Stage.UNEXPLAINED : Stage.UNKNOWN);
+    } else if (transaction != null && transaction.isOpen()) {
+      transaction.end(Stage.HARMLESS);
+    }
+  }
+
+  private static Observed announce(TransactionExecution execution) {
+    var transaction = new Observed(execution);
+    if (execution instanceof ReactiveTransaction) {
+      REACTIVE.put(execution, transaction);
+    }
+    report(transaction);
+    return transaction;
+  }
+
+  static void report(Observed transaction) {
+    for (AttemptWatch watch : watches()) {
+      watch.seen().add(transaction);
+    }
+  }
+
+  private static @Nullable Observed find(TransactionExecution execution) {
+    if (execution instanceof ReactiveTransaction) {
+      return REACTIVE.get(execution);
+    }
+    if (innermost() != null) {
+      for (AttemptWatch watch : watches()) {
+        Observed transaction = watch.seen().find(execution);
+        if (transaction != null) {
+          return transaction;
+        }
+      }
+    }
+    return null;
+  }
+}

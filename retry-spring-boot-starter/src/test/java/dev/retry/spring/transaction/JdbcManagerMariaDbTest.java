@@ -1,0 +1,11 @@
+package dev.retry.spring.transaction;
+
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+@EnabledIfEnvironmentVariable(named = Database.MARIADB_URL, matches = ".+")
+class JdbcManagerMariaDbTest
+    implements OwnTransactionCases, CallersTransactionCases, MariaDbCases, ServerCases {
+
+  @RegisterExtension static final Shops SHOPS = new Shops(Database::mariaDb, Manager.JDBC);
+}
