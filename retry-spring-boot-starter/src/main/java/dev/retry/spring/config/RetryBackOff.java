@@ -4,9 +4,7 @@ import dev.retry.Retry;
 import dev.retry.internal.Decision;
 import dev.retry.internal.Durations;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Log;
 import dev.retry.internal.Tally;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.backoff.BackOff;
@@ -59,8 +57,7 @@ public final class RetryBackOff implements BackOff {
     /** Thrown at the container, it would have the message delivered again without end. */
     private void report(@Nullable Throwable mistake) {
       if (mistake != null) {
-        Log.fault(
-            Level.WARNING, "A BackOff says stop, because its strategy or a rule threw", mistake);
+        Logs.RETRY.warn("A BackOff says stop, because its strategy or a rule threw", mistake);
       }
     }
   }

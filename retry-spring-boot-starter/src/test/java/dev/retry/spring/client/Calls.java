@@ -42,14 +42,14 @@ record Calls(ApplicationContext context) {
     return new Ended(outcome, waits.length + 1, Arrays.stream(waits).boxed().toList());
   }
 
-  /** With this entry for {@code payments}, over 3 attempts that are 100 ms apart. */
+  /** With this entry for {@code payments}, over defaults of 3 attempts that are 100 ms apart. */
   static void with(String entry, ThrowingConsumer<Calls> test) {
     in(app(entry), test);
   }
 
   static ApplicationContextRunner app(String entry) {
     return Apps.app("retry.strategies.payments: " + entry)
-        .withPropertyValues("retry.strategies.payments.type=constant");
+        .withPropertyValues("retry.defaults.type=constant");
   }
 
   static void in(ApplicationContextRunner app, ThrowingConsumer<Calls> test) {
