@@ -20,6 +20,7 @@
   <modules>
     <module>retry-core</module>
     <module>retry-spring-boot-starter</module>
+    <module>retry-durable-spring-boot-starter</module>
     <module>retry-sample-app</module>
   </modules>
 

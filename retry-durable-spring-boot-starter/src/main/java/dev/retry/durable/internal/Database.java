@@ -1,0 +1,117 @@
+package dev.retry.durable.internal;
+
+import com.github.kagkarlsson.scheduler.jdbc.AutodetectJdbcCustomization;
+import com.github.kagkarlsson.scheduler.jdbc.DefaultJdbcCustomization;
+import com.github.kagkarlsson.scheduler.jdbc.JdbcCustomization;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.jdbc.CannotGetJdbcConnectionException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+
+/** The application's database: what kind it is, and a way to it that passes no transaction. */
+final class Database {
+
+  private final DataSource source;
+  private final @Nullable String kind;
+  private final boolean embedded;
+  private final int isolation;
+  private final JdbcCustomization dialect;
+
+  Database(DataSource bean) {
+    // Through that proxy, db-scheduler would commit whatever transaction is open.
+    this.source =
+        bean instanceof TransactionAwareDataSourceProxy proxy
+            ? Objects.requireNonNull(proxy.getTargetDataSource())
+            : bean;
+    try (Connection connection = connect()) {
+      this.kind =
+          switch (connection.getMetaData().getDatabaseProductName()) {
+            case "H2" -> "h2";
+            case "PostgreSQL" -> "postgresql";
+            case "MySQL", "MariaDB" -> "mysql";
+            default -> null;
+          };
+      this.embedded = isH2() && !connection.getMetaData().getURL().matches("jdbc:h2:(tcp|ssl):.*");
+      this.isolation = connection.getTransactionIsolation();
+    } catch (SQLException failure) {
+      throw failed(failure);
+    }
+    // MySQL's columns have no zone. Detection has nothing for H2 but a warning.
+    this.dialect =
+        isH2()
+            ? new DefaultJdbcCustomization(false)
+            : new AutodetectJdbcCustomization(source, "mysql".equals(kind));
+  }
+
+  DataSource source() {
+    return source;
+  }
+
+  JdbcCustomization dialect() {
+    return dialect;
+  }
+
+  /** Its place on the class path, if the jar has one for this database. */
+  @Nullable String ddl() {
+    return kind == null ? null : "dev/retry/durable/schema-" + kind + ".sql";
+  }
+
+  boolean isH2() {
+    return "h2".equals(kind);
+  }
+
+  boolean isEmbedded() {
+    return embedded;
+  }
+
+  /**
+   * Whether a transaction would not see a heartbeat that changes its row, and so fail to delete it.
+   *
+   * @param level that of the transaction; null or negative for the connections' own
+   */
+  boolean isAboveReadCommitted(@Nullable Integer level) {
+    return (level == null || level < 0 ? isolation : level) > Connection.TRANSACTION_READ_COMMITTED;
+  }
+
+  /** Works on a connection of its own and commits, also where the pool has auto-commit off. */
+  <T> T alone(Function<JdbcTemplate, T> work) {
+    try (Connection connection = connect()) {
+      boolean manual = !connection.getAutoCommit();
+      try {
+        T result = work.apply(new JdbcTemplate(new SingleConnectionDataSource(connection, true)));
+        if (manual) {
+          connection.commit();
+        }
+        return result;
+      } catch (RuntimeException failure) {
+        if (manual && !connection.isClosed()) {
+          connection.rollback();
+        }
+        throw failure;
+      }
+    } catch (SQLException failure) {
+      throw failed(failure);
+    }
+  }
+
+  private Connection connect() {
+    try {
+      return source.getConnection();
+    } catch (SQLException failure) {
+      throw new CannotGetJdbcConnectionException(
+          "Cannot reach the database of durable calls", failure);
+    }
+  }
+
+  private static DataAccessResourceFailureException failed(SQLException failure) {
+    return new DataAccessResourceFailureException(
+        "The database of durable calls has failed", failure);
+  }
+}

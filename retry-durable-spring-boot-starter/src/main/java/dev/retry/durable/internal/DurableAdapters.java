@@ -1,0 +1,96 @@
+package dev.retry.durable.internal;
+
+import dev.retry.durable.Durable;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.method.Placement;
+import dev.retry.spring.method.RetriedMethod;
+import dev.retry.spring.method.ReturnAdapter;
+import dev.retry.spring.method.Site;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.core.ResolvableType;
+import org.springframework.scheduling.annotation.Async;
+
+/** Checks each {@link Durable} method that the starter meets, and turns its calls into rows. */
+final class DurableAdapters implements ReturnAdapter.Finder {
+
+  private static final int LONGEST_NAME = 100;
+
+  private final Supplier<Store> store;
+
+  /** The starter asks while it makes other beans, so the store is fetched at the first call. */
+  DurableAdapters(Supplier<Store> store) {
+    this.store = store;
+  }
+
+  /** Null if the method is not durable. */
+  static @Nullable String nameOf(Site site) {
+    return site.methodAnnotations()
+        .filter(found -> Durable.class.equals(found.getType()))
+        .findFirst()
+        .map(found -> found.getString("value"))
+        .orElse(null);
+  }
+
+  @Override
+  public @Nullable ReturnAdapter find(Placement placement, Problems problems) {
+    Site site = placement.site();
+    String name = nameOf(site);
+    if (name == null) {
+      return null;
+    }
+    check(name, placement, problems);
+    var arguments = new Arguments(site);
+    if (!site.isSuspending()) {
+      arguments.check(problems);
+    }
+    return new ReturnAdapter() {
+      @Override
+      public @Nullable Object call(RetriedMethod method, ProxyMethodInvocation invocation) {
+        store.get().add(name, site, arguments.write(invocation.getArguments()));
+        return null;
+      }
+
+      @Override
+      public ResolvableType result(Site unused) {
+        return ResolvableType.forClass(void.class);
+      }
+
+      @Override
+      public boolean isDurable() {
+        return true;
+      }
+    };
+  }
+
+  private static void check(String name, Placement placement, Problems problems) {
+    Site site = placement.site();
+    String start = site.name() + " is @Durable, but ";
+    if (name.isBlank() || !name.equals(name.strip()) || name.length() > LONGEST_NAME) {
+      problems.add(
+          start + "its name is \"" + name + "\".",
+          "Write 1 to " + LONGEST_NAME + " characters, with no space at either end.");
+    }
+    if (site.method().getReturnType() != void.class) {
+      problems.add(
+          start
+              + (site.isSuspending()
+                  ? "suspends."
+                  : "returns " + site.returnClass().getSimpleName() + "."),
+          "Make it a plain void method: the caller is gone by the time it runs.");
+    }
+    if (!placement.annotation().until().isBlank()) {
+      problems.add(
+          start + "has until, and there is no result to test.",
+          "Remove until, and throw while the work is not done.");
+    }
+    if (Stream.concat(site.methodAnnotations(), site.typeAnnotations())
+        .anyMatch(found -> Async.class.equals(found.getType()))) {
+      problems.add(
+          start + "also @Async, so a call could be lost before it is stored.",
+          "Remove @Async: a durable call returns at once.");
+    }
+  }
+}

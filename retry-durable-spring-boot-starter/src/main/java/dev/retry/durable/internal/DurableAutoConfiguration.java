@@ -1,0 +1,161 @@
+package dev.retry.durable.internal;
+
+import static org.springframework.beans.factory.config.BeanDefinition.ROLE_INFRASTRUCTURE;
+
+import dev.retry.durable.DeadLetters;
+import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.config.Strategies;
+import dev.retry.spring.method.Placements;
+import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.observe.WritesAllowed;
+import dev.retry.spring.transaction.Transactions;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Objects;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.jdbc.metadata.CompositeDataSourcePoolMetadataProvider;
+import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.function.SingletonSupplier;
+
+/** The beans of durable calls. */
+@AutoConfiguration(after = RetryAutoConfiguration.class)
+@Import({DurableAutoConfiguration.Metrics.class, DurableAutoConfiguration.Actuator.class})
+public class DurableAutoConfiguration {
+
+  DurableAutoConfiguration() {}
+
+  @Bean
+  @Role(ROLE_INFRASTRUCTURE)
+  static DurableAdapters devRetryDurableAdapters(ObjectProvider<Store> store) {
+    return new DurableAdapters(SingletonSupplier.of(store::getObject));
+  }
+
+  @Bean
+  DurableProperties devRetryDurableProperties(Environment environment) {
+    return DurableProperties.read(environment);
+  }
+
+  @Bean
+  Database devRetryDurableDatabase(ObjectProvider<DataSource> sources) {
+    DataSource source = sources.getIfUnique();
+    if (source == null) {
+      var problems = new Problems();
+      problems.add(
+          "Durable calls need one DataSource, and there is none or there are several.",
+          "Set spring.datasource.url, or mark one @Primary.");
+      problems.throwIfAny();
+    }
+    return new Database(Objects.requireNonNull(source));
+  }
+
+  /** After Flyway and Liquibase, which may bring the table. */
+  @Bean
+  @DependsOnDatabaseInitialization
+  Table devRetryDurableTable(Database database, DurableProperties properties) {
+    Schema.require(database, properties);
+    return new Table(database, properties.table());
+  }
+
+  @Bean
+  OpenTransaction devRetryDurableTransaction(
+      Database database, ObjectProvider<PlatformTransactionManager> managers) {
+    return new OpenTransaction(database.source(), managers.stream().toList());
+  }
+
+  @Bean
+  DurableMethods devRetryDurableMethods(
+      ConfigurableListableBeanFactory beans, Placements placements, RetriedMethods retried) {
+    return new DurableMethods(beans, placements, retried);
+  }
+
+  @Bean
+  DurableCheck devRetryDurableCheck(
+      DurableMethods methods,
+      Database database,
+      DurableProperties properties,
+      ConfigurableListableBeanFactory beans,
+      ObjectProvider<DataSourcePoolMetadataProvider> pools) {
+    var pool =
+        new CompositeDataSourcePoolMetadataProvider(pools.stream().toList())
+            .getDataSourcePoolMetadata(database.source());
+    return new DurableCheck(methods, database, new Transactions(beans), properties.threads(), pool);
+  }
+
+  @Bean
+  Workers devRetryDurableWorkers(
+      Database database,
+      Table table,
+      OpenTransaction open,
+      DurableMethods methods,
+      DurableProperties properties,
+      Strategies strategies) {
+    var runner = new Runner(table, database, open, properties);
+    return new Workers(
+        database, properties, methods, runner, strategies.settings().shutdownGrace());
+  }
+
+  @Bean
+  Writes devRetryDurableWrites(Database database, OpenTransaction open, Workers workers) {
+    return new Writes(database, open, workers::wake);
+  }
+
+  @Bean
+  Store devRetryDurableStore(Table table, Writes writes, DurableMethods methods) {
+    return new Store(table, writes, methods);
+  }
+
+  @Bean
+  DeadLetters devRetryDeadLetters(Table table, Writes writes) {
+    return new ParkedCalls(table, writes);
+  }
+
+  @Bean
+  Census devRetryDurableCensus(
+      Table table,
+      Database database,
+      DurableMethods methods,
+      DurableProperties properties,
+      ObjectProvider<Census.Reader> meters) {
+    return new Census(
+        table, database, methods, properties.pollInterval(), meters.stream().toList());
+  }
+
+  @ConditionalOnClass(name = "io.micrometer.core.instrument.MeterRegistry")
+  static class Metrics {
+    @Bean
+    DurableMeters devRetryDurableMeters(ObjectProvider<MeterRegistry> registry) {
+      return new DurableMeters(registry::getIfUnique);
+    }
+  }
+
+  @ConditionalOnClass(
+      name =
+          "org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint")
+  static class Actuator {
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    DeadLettersEndpoint devRetryDeadLettersEndpoint(DeadLetters letters) {
+      return new DeadLettersEndpoint(letters);
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint(DeadLettersEndpoint.class)
+    @Conditional(WritesAllowed.class)
+    DeadLettersEndpointWrites devRetryDeadLettersEndpointWrites(
+        DeadLetters letters, Strategies strategies) {
+      return new DeadLettersEndpointWrites(letters, strategies);
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.retry.durable.internal;
+
+import dev.retry.Attempt;
+import dev.retry.Outcome;
+import dev.retry.RetryLimitExceededException;
+import dev.retry.durable.internal.DurableMethod.Call;
+import dev.retry.durable.internal.Table.Stored;
+import dev.retry.internal.Clock;
+import dev.retry.internal.Durations;
+import dev.retry.internal.Engine;
+import dev.retry.internal.Invoker;
+import dev.retry.internal.Progress;
+import dev.retry.internal.Step;
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.method.RetriedMethod;
+import dev.retry.test.VirtualClock;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+
+/** Has the core make one step of a stored call, and writes down what came of it. */
+final class Runner {
+
+  private static final Duration SECOND = Duration.ofSeconds(1);
+
+  /** A call that is put off again and again waits longer each time, up to so many polls. */
+  private static final int LONGEST_PUT_OFF = 60;
+
+  private final Table table;
+  private final Database database;
+  private final OpenTransaction open;
+  private final DurableProperties properties;
+  private final Set<String> warnedOfFormat = ConcurrentHashMap.newKeySet();
+
+  Runner(Table table, Database database, OpenTransaction open, DurableProperties properties) {
+    this.table = table;
+    this.database = database;
+    this.open = open;
+    this.properties = properties;
+  }
+
+  /** Returns the time until the call is due again, or null. */
+  @Nullable Duration run(DurableMethod method, Stored stored) {
+    var claim = new Claim(stored, table, database, properties.recoverAfter());
+    Row row = Row.read(stored.data());
+    if (row == null) {
+      if (warnedOfFormat.add(stored.name())) {
+        Logs.RETRY.warn(
+            "Calls of \""
+                + stored.name()
+                + "\" were stored by a later version of this library. They wait for an instance that has it.");
+      }
+      // At random, so that this instance is not always the first to find it due.
+      return release(claim, stored.data(), putOff(ThreadLocalRandom.current().nextInt(5, 15)));
+    }
+    var removal = new Removal(claim, open, database);
+    Call call;
+    try {
+      call = method.prepare(row.arguments(), removal::around, removal::inside);
+    } catch (IOException | RuntimeException | LinkageError unfit) {
+      park(claim, row.dead(row.tally(), unfit, Outcome.HARD_STOP));
+      return null;
+    }
+    return step(claim, row, call, removal);
+  }
+
+  private @Nullable Duration step(Claim claim, Row row, Call call, Removal removal) {
+    Engine engine = call.method().engine();
+    Clock clock = engine.clock();
+    Instant began = Instant.now();
+    long start = clock.nanoTime();
+    var progress = new Progress(claim.stored().id(), row.tally(), row.elapsedAt(began));
+    // If it was lost twice over, the fallback may be what kills the process.
+    var invoker = new Fenced(call.method(), () -> row.lost() < 2 && claim.isHeld());
+    Step step =
+        row.lost() == 0
+            ? engine.step(invoker, call.invocation(), progress)
+            : engine.lost(invoker, call.invocation(), progress, new AttemptLostException());
+    if (step instanceof Step.Again again) {
+      boolean skipped = clock instanceof VirtualClock;
+      Duration elapsed = progress.elapsed().plusNanos(clock.nanoTime() - start);
+      if (skipped && !again.delay().isZero()) {
+        clock.sleep(again.delay(), () -> false);
+        elapsed = elapsed.plusNanos(Durations.nanos(again.delay()));
+      }
+      Row next =
+          row.failed(
+              again.tally(), again.failure(), began, elapsed, skipped ? null : Instant.now());
+      return release(claim, next.write(), skipped ? Duration.ZERO : again.delay());
+    } else if (step instanceof Step.PutOff) {
+      Row next = row.putOffAt(began);
+      return release(claim, next.write(), putOff(next.putOff()));
+    } else if (step instanceof Step.Dead dead) {
+      park(claim, row.dead(dead.tally(), dead.failure(), dead.outcome()));
+    } else if (!removal.isDone()) {
+      claim.remove();
+    }
+    return null;
+  }
+
+  /**
+   * Marks a row that has no heartbeat, and makes it due. Only one instance can, and from then on
+   * the attempt can no longer commit. The limits are asked on a thread that sends heartbeats.
+   */
+  void recover(Stored stored, Instant heartbeat) {
+    Row row = Row.read(stored.data());
+    if (row != null
+        && database.alone(
+            jdbc -> table.update(jdbc, stored, row.lostAfter(heartbeat).write(), heartbeat))) {
+      Logs.RETRY.info(
+          "The durable call "
+              + stored.id()
+              + " of \""
+              + stored.name()
+              + "\" has had no heartbeat since "
+              + heartbeat
+              + ". Its attempt counts as failed.");
+    }
+  }
+
+  private Duration putOff(int times) {
+    Duration poll = properties.pollInterval();
+    return (poll.compareTo(SECOND) < 0 ? poll : SECOND)
+        .multipliedBy(Math.min(times, LONGEST_PUT_OFF));
+  }
+
+  private static @Nullable Duration release(Claim claim, byte[] data, Duration delay) {
+    return claim.release(data, Instant.now().plusNanos(Durations.nanos(delay))) ? delay : null;
+  }
+
+  /** It names the failure by its class, as a message may quote an argument. */
+  private static void park(Claim claim, Row row) {
+    if (claim.release(row.write(), Table.PARKED)) {
+      Logs.RETRY.warn(
+          "The durable call %s of \"%s\" is a dead letter after %d attempt%s (%s) on %s. Redrive or discard it."
+              .formatted(
+                  claim.stored().id(),
+                  claim.stored().name(),
+                  row.tally().attempts(),
+                  row.tally().attempts() == 1 ? "" : "s",
+                  String.valueOf(row.outcome()).toLowerCase(Locale.ROOT),
+                  row.lastFailure()));
+    }
+  }
+
+  /** The method, whose fallback runs only while the call is still this instance's to end. */
+  private record Fenced(RetriedMethod method, BooleanSupplier mayEnd)
+      implements Invoker<ProxyMethodInvocation> {
+
+    @Override
+    public @Nullable Object attempt(ProxyMethodInvocation invocation, @Nullable Attempt attempt)
+        throws Throwable {
+      return method.attempt(invocation, attempt);
+    }
+
+    @Override
+    public boolean needsAttempt() {
+      return method.needsAttempt();
+    }
+
+    @Override
+    public boolean hasFallback() {
+      return method.hasFallback();
+    }
+
+    @Override
+    public @Nullable Recovery recovery(
+        ProxyMethodInvocation invocation,
+        @Nullable RetryLimitExceededException limit,
+        @Nullable Throwable failure) {
+      Recovery recovery = method.recovery(invocation, limit, failure);
+      return recovery != null && mayEnd.getAsBoolean() ? recovery : null;
+    }
+  }
+}

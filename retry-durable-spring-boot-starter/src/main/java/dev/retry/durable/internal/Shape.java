@@ -1,0 +1,91 @@
+package dev.retry.durable.internal;
+
+import static dev.retry.durable.internal.Json.MAPPER;
+
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.ser.PropertyWriter;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The classes inside a value, by their place. JSON turns a subclass into its base in silence. */
+final class Shape {
+
+  private final SerializerProvider writers = MAPPER.getSerializerProviderInstance();
+  private final Map<String, Set<String>> classes = new LinkedHashMap<>();
+  private final Set<Object> ancestors = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private Shape(@Nullable Object value) throws JsonMappingException {
+    add("", value);
+  }
+
+  /** What has another class in the copy, or null. One kind of collection is as good as another. */
+  static @Nullable String change(@Nullable Object value, @Nullable Object copy)
+      throws JsonMappingException {
+    if (value == null || (value instanceof String && value.equals(copy))) {
+      return null;
+    }
+    Map<String, Set<String>> after = new Shape(copy).classes;
+    for (var place : new Shape(value).classes.entrySet()) {
+      Set<String> now = after.getOrDefault(place.getKey(), place.getValue());
+      if (!now.equals(place.getValue())) {
+        return String.join(" and ", place.getValue())
+            + (place.getKey().isEmpty() ? "" : " at " + place.getKey())
+            + " would come back as "
+            + String.join(" and ", now);
+      }
+    }
+    return null;
+  }
+
+  private void add(String place, @Nullable Object value) throws JsonMappingException {
+    if (value == null) {
+      return;
+    }
+    Class<?> type =
+        value instanceof Collection
+            ? Collection.class
+            : value instanceof Map ? Map.class : value.getClass();
+    if (type == Class.class) {
+      throw JsonMappingException.from(writers, "A row may name no class to load");
+    }
+    classes.computeIfAbsent(place, unused -> new TreeSet<>()).add(type.getName());
+    if (!ancestors.add(value)) {
+      return;
+    }
+    if (value instanceof Collection<?> elements) {
+      addAll(place + "[]", elements);
+    } else if (value instanceof Object[] elements) {
+      addAll(place + "[]", Arrays.asList(elements));
+    } else if (value instanceof Map<?, ?> map) {
+      addAll(place + "[key]", map.keySet());
+      addAll(place + "[]", map.values());
+    } else if (value instanceof Optional<?> optional) {
+      add(place + ".get()", optional.orElse(null));
+    } else {
+      for (Iterator<PropertyWriter> all = writers.findValueSerializer(type).properties();
+          all.hasNext(); ) {
+        PropertyWriter property = all.next();
+        if (property.getMember() != null) {
+          add(place + "." + property.getName(), property.getMember().getValue(value));
+        }
+      }
+    }
+    ancestors.remove(value);
+  }
+
+  private void addAll(String place, Collection<?> values) throws JsonMappingException {
+    for (Object value : values) {
+      add(place, value);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Retried calls that are stored in the application's database, and outlive the process. */
+@NullMarked
+package dev.retry.durable;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,58 @@
+package dev.retry.durable;
+
+import static dev.retry.durable.fixture.Apps.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.retry.durable.fixture.Apps;
+import dev.retry.durable.fixture.Db;
+import dev.retry.durable.fixture.Script;
+import dev.retry.durable.fixture.Warnings;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** For tests that each start an application of their own, on H2. */
+abstract class InOneApp {
+
+  @RegisterExtension final Warnings warnings = new Warnings();
+
+  final Db db = Db.h2();
+  final HikariDataSource pool = db.pool();
+  final Script script = new Script();
+  ConfigurableApplicationContext app;
+
+  /** It replaces the one before, on the same database. */
+  ConfigurableApplicationContext start(Object... parts) {
+    stop();
+    app = Apps.start(pool, Stream.concat(Stream.of(script), Stream.of(parts)).toArray());
+    return app;
+  }
+
+  void stop() {
+    if (app != null) {
+      app.close();
+    }
+  }
+
+  @AfterEach
+  void closeAll() {
+    stop();
+    pool.close();
+    db.close();
+  }
+
+  DeadLetters letters() {
+    return app.getBean(DeadLetters.class);
+  }
+
+  DeadLetter awaitLetter() {
+    eventually(() -> assertThat(letters().list(2)).hasSize(1));
+    return letters().list(1).get(0);
+  }
+
+  void awaitNoRows() {
+    eventually(() -> assertThat(db.rows()).isZero());
+  }
+}

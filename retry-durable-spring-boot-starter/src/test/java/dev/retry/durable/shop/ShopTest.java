@@ -1,0 +1,193 @@
+package dev.retry.durable.shop;
+
+import static dev.retry.durable.fixture.Apps.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.github.kagkarlsson.scheduler.Scheduler;
+import com.github.kagkarlsson.scheduler.task.Task;
+import dev.retry.durable.DeadLetter;
+import dev.retry.durable.DeadLetters;
+import dev.retry.durable.fixture.Script;
+import dev.retry.durable.shop.Shop.Order;
+import dev.retry.test.VirtualClock;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.context.ApplicationContext;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Nothing is set up for the table: H2 is on the class path. */
+@SpringBootTest(
+    classes = {Shop.class, VirtualClock.class, SimpleMeterRegistry.class},
+    webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
+    properties = {
+      "server.address=127.0.0.1",
+      "spring.jpa.open-in-view=false",
+      "spring.datasource.hikari.auto-commit=false",
+      "spring.jackson.property-naming-strategy=UPPER_CAMEL_CASE",
+      "management.endpoints.web.exposure.include=deadletters,retry",
+      "retry.endpoint.writable=true",
+      "retry.durable.poll-interval=50ms",
+      "retry.strategies.receipts.delay=1m",
+      "retry.strategies.receipts.max-attempts=3"
+    })
+class ShopTest {
+
+  @Autowired Shop.Orders orders;
+  @Autowired Shop.Receipts receipts;
+  @Autowired Script script;
+  @Autowired JdbcTemplate jdbc;
+  @Autowired DeadLetters deadLetters;
+  @Autowired MeterRegistry meters;
+  @Autowired ApplicationContext context;
+
+  @Value("${local.server.port}")
+  int port;
+
+  @BeforeEach
+  void clear() {
+    script.reset();
+    write("delete from retry_calls");
+  }
+
+  private void write(String sql) {
+    context.getBean(TransactionTemplate.class).executeWithoutResult(status -> jdbc.update(sql));
+  }
+
+  private void awaitNoRows() {
+    eventually(() -> assertThat(jdbc.queryForList("select task_name from retry_calls")).isEmpty());
+  }
+
+  private List<DeadLetter> park(int count) {
+    script.fail(3 * count);
+    for (int i = 0; i < count; i++) {
+      receipts.book(new Order("secret-" + UUID.randomUUID()));
+    }
+    eventually(() -> assertThat(deadLetters.list(10)).hasSize(count));
+    return deadLetters.list(10);
+  }
+
+  private HttpResponse<String> http(String method, String path) throws Exception {
+    var request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/actuator/" + path));
+    return HttpClient.newHttpClient()
+        .send(
+            request.method(method, HttpRequest.BodyPublishers.noBody()).build(),
+            HttpResponse.BodyHandlers.ofString());
+  }
+
+  @Test
+  void aCallIsStoredInAJpaTransactionAndGoesWithItsFailedFlush() {
+    orders.place(new Order("A-1"));
+    assertThatThrownBy(() -> orders.place(new Order("A-1")))
+        .isInstanceOf(DataIntegrityViolationException.class);
+    awaitNoRows();
+    assertThat(script.attempts).hasSize(1);
+  }
+
+  @Test
+  void aJpaMethodThatIsCalledAfterACommitTakesEffectOnceAndAFailedFlushKeepsItsRow() {
+    script.fail(2);
+    orders.pay(new Order("A-2"));
+    awaitNoRows();
+    assertThat(jdbc.queryForList("select text from note", String.class))
+        .containsOnlyOnce("booked A-2");
+    orders.pay(new Order("A-2"));
+    eventually(
+        () ->
+            assertThat(deadLetters.list(1))
+                .extracting(DeadLetter::lastFailure)
+                .containsExactly(DataIntegrityViolationException.class.getName()));
+    assertThat(deadLetters.list(1).get(0).arguments()).isEqualTo("[{\"id\":\"A-2\"}]");
+  }
+
+  @Test
+  void allDeadLettersCanBeRedrivenPageByPage() {
+    park(2);
+    List<DeadLetter> page = deadLetters.list(100);
+    while (!page.isEmpty()) {
+      page.forEach(letter -> deadLetters.redrive(letter.id()));
+      page = deadLetters.list(page.get(page.size() - 1).id(), 100);
+    }
+    awaitNoRows();
+    assertThat(script.attempts).hasSize(8);
+  }
+
+  @Test
+  void theEndpointListsWithoutArgumentsAndRedrivesAndDiscards() throws Exception {
+    List<String> ids = park(2).stream().map(DeadLetter::id).toList();
+    assertThat(http("GET", "deadletters").body())
+        .contains(ids)
+        .contains("ATTEMPTS_EXHAUSTED", "java.io.IOException")
+        .doesNotContain("secret", "next");
+    assertThat(http("GET", "deadletters?limit=1").body())
+        .contains("\"next\":\"" + ids.get(0))
+        .doesNotContain(ids.get(1));
+    assertThat(http("GET", "deadletters?after=" + ids.get(0)).body())
+        .contains(ids.get(1))
+        .doesNotContain(ids.get(0));
+    assertThat(http("GET", "deadletters?limit=0").statusCode()).isEqualTo(400);
+    assertThat(http("POST", "deadletters/" + ids.get(0)).statusCode()).isEqualTo(204);
+    assertThat(http("DELETE", "deadletters/" + ids.get(1)).statusCode()).isEqualTo(204);
+    assertThat(http("DELETE", "deadletters/" + ids.get(1)).statusCode()).isEqualTo(404);
+    awaitNoRows();
+    assertThat(script.attempts).hasSize(7);
+    assertThat(http("GET", "retry").body()).contains("\"recover-after\":\"60s\"");
+  }
+
+  private double gauge(String name, String state) {
+    return meters.find("retry.durable.calls").tags("name", name, "state", state).gauges().stream()
+        .mapToDouble(gauge -> gauge.value())
+        .sum();
+  }
+
+  @Test
+  void theGaugesCountTheTableAndShowHowLateItIs() {
+    park(1);
+    var free = new CountDownLatch(1);
+    script.body = attempt -> free.await();
+    try {
+      write(
+          "insert into retry_calls (task_instance, task_name, execution_time, picked, version) values ('x', 'gone', '2020-01-01', false, 1)");
+      for (int i = 0; i < 5; i++) {
+        receipts.sendReceipt("" + i);
+      }
+      eventually(
+          () -> {
+            assertThat(
+                    List.of(
+                        gauge("book", "dead"),
+                        gauge("book", "waiting"),
+                        gauge("send-receipt", "waiting"),
+                        gauge("gone", "unknown")))
+                .containsExactly(1.0, 0.0, 5.0, 1.0);
+            assertThat(meters.get("retry.durable.lag").timeGauge().value(TimeUnit.SECONDS))
+                .isStrictlyBetween(0.0, 3600.0);
+          });
+    } finally {
+      free.countDown();
+    }
+    eventually(() -> assertThat(gauge("send-receipt", "waiting")).isZero());
+  }
+
+  @Test
+  void anApplicationsOwnDbSchedulerFindsNothingToAdopt() {
+    assertThat(context.getBeanNamesForType(Scheduler.class)).isEmpty();
+    assertThat(context.getBeanNamesForType(Task.class)).isEmpty();
+  }
+}
