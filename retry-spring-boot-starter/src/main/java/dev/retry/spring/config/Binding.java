@@ -1,80 +1,73 @@
 package dev.retry.spring.config;
 
 import java.beans.PropertyEditorSupport;
+import java.lang.reflect.Constructor;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
 import org.springframework.beans.PropertyEditorRegistry;
-import org.springframework.boot.context.properties.bind.BindContext;
-import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.util.Assert;
+import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
 /**
- * Has Spring's binder fill one record. A bad value goes into the report, and counts as unwritten.
+ * Fills a record of properties. Spring's binder gets one written key at a time, so that every bad
+ * value is reported, and an inherited one costs nothing.
  */
-final class Binding implements BindHandler {
+record Binding(@Nullable ClassLoader classes, Problems problems) {
 
-  private final Map<Key, Setting> settings;
-  private final @Nullable ClassLoader classes;
-  private final Problems problems;
-
-  Binding(Map<Key, Setting> settings, @Nullable ClassLoader classes, Problems problems) {
-    this.settings = settings;
-    this.classes = classes;
-    this.problems = problems;
-  }
-
-  <T extends Record> T to(Class<T> type) {
-    var source = new MapConfigurationPropertySource();
-    settings.forEach(
-        (key, setting) -> {
-          if (!key.isRemovedBy(setting.text())) {
-            source.put("retry." + key.name(), setting.text());
-          }
-        });
-    return new Binder(List.of(source), null, null, this::addEditors, this)
-        .bindOrCreate("retry", type);
-  }
-
-  @Override
-  public Object onSuccess(
-      ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object value) {
-    Map.Entry<Key, Setting> bound = find(name);
-    Assert.isTrue(
-        bound == null || bound.getKey().accepts(value, bound.getValue().text()), "out of range");
-    return value;
-  }
-
-  @Override
-  public @Nullable Object onFailure(
-      ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error)
-      throws Exception {
-    Map.Entry<Key, Setting> bound = find(name);
-    if (bound == null) {
-      throw error;
-    }
-    String why =
-        NestedExceptionUtils.getMostSpecificCause(error) instanceof BadClassException bad
-            ? bad.why
-            : "";
-    problems.add(bound.getValue().cannotBe(why), bound.getKey().cure());
-    return null;
-  }
-
-  private Map.@Nullable Entry<Key, Setting> find(ConfigurationPropertyName name) {
-    for (Map.Entry<Key, Setting> setting : settings.entrySet()) {
-      if (name.toString().equals("retry." + setting.getKey().name())) {
-        return setting;
+  /** A bad value counts as unwritten. Without anything to inherit, a key has its default. */
+  <T extends Record> T fill(
+      Class<T> type, Collection<Key> keys, Map<Key, Setting> own, @Nullable T inherited) {
+    Constructor<T> constructor = BeanUtils.getResolvableConstructor(type);
+    var values = new @Nullable Object[constructor.getParameterCount()];
+    int field = 0;
+    for (Key key : keys) {
+      Setting setting = own.get(key);
+      if (setting != null && key.isRemovedBy(setting.text())) {
+        values[field++] = key.unwritten();
+      } else {
+        Object value = setting == null ? null : checked(key, setting);
+        values[field++] =
+            value != null ? value : inherited != null ? key.valueIn(inherited) : key.unwritten();
       }
     }
+    return BeanUtils.instantiateClass(constructor, values);
+  }
+
+  private @Nullable Object checked(Key key, Setting setting) {
+    String why = "";
+    try {
+      boolean ours = key.namesClasses() || key.type().toClass() == Share.class;
+      Object value = bind(key.type(), setting.text(), ours ? this::addEditors : null);
+      if (key.accepts(value, setting.text())) {
+        return value;
+      }
+    } catch (BindException | NumberFormatException | NoSuchElementException unreadable) {
+      if (NestedExceptionUtils.getMostSpecificCause(unreadable) instanceof BadClassException bad) {
+        why = bad.why;
+      }
+    }
+    problems.add(setting.cannotBe(why), key.cure());
     return null;
+  }
+
+  static Object bind(
+      ResolvableType type, String text, @Nullable Consumer<PropertyEditorRegistry> editors) {
+    if (text.isEmpty()) {
+      return List.of(); // No other key can be empty.
+    }
+    var source = new MapConfigurationPropertySource(Map.of("value", text));
+    return new Binder(List.of(source), null, null, editors).bind("value", Bindable.of(type)).get();
   }
 
   private void addEditors(PropertyEditorRegistry editors) {

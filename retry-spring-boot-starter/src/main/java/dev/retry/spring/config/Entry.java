@@ -1,6 +1,5 @@
 package dev.retry.spring.config;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,13 +29,13 @@ public final class Entry {
     this.name = name;
     this.defaults = defaults;
     this.own = own;
-    if (defaults != null && own.isEmpty()) {
-      this.values = defaults.values;
-    } else {
-      Map<Key, Setting> effective = new HashMap<>(defaults == null ? Map.of() : defaults.own);
-      effective.putAll(own);
-      this.values = new Binding(effective, classes, problems).to(EntryProperties.class);
-    }
+    this.values =
+        new Binding(classes, problems)
+            .fill(
+                EntryProperties.class,
+                Key.OF_ENTRY.values(),
+                own,
+                defaults == null ? null : defaults.values);
     this.faulty = !problems.isEmpty() || (defaults != null && defaults.faulty);
   }
 

@@ -1,10 +1,11 @@
 package dev.retry.spring.config;
 
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
-import java.lang.reflect.Parameter;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +13,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.context.properties.bind.Name;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.CollectionUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
@@ -26,23 +30,33 @@ public final class Key {
 
   private final String name;
   private final Method accessor;
+  private final ResolvableType type;
   private final @Nullable Allowed allowed;
+  private final @Nullable Object unwritten;
 
-  private Key(Parameter parameter, RecordComponent field) {
-    Name renamed = parameter.getAnnotation(Name.class);
+  private Key(RecordComponent field, Annotation[] annotations) {
+    Name renamed = among(annotations, Name.class);
+    DefaultValue preset = among(annotations, DefaultValue.class);
     this.name =
         renamed == null ? DataObjectPropertyName.toDashedForm(field.getName()) : renamed.value();
     this.accessor = field.getAccessor();
-    this.allowed = parameter.getAnnotation(Allowed.class);
+    this.type = ResolvableType.forType(field.getGenericType());
+    this.allowed = among(annotations, Allowed.class);
+    this.unwritten =
+        preset == null ? null : Binding.bind(type, String.join(",", preset.value()), null);
+  }
+
+  private static <A> @Nullable A among(Annotation[] annotations, Class<A> wanted) {
+    return CollectionUtils.findValueOfType(Arrays.asList(annotations), wanted);
   }
 
   private static Map<String, Key> of(Class<? extends Record> type) {
-    Parameter[] parameters = type.getConstructors()[0].getParameters();
+    Annotation[][] annotations = type.getConstructors()[0].getParameterAnnotations();
     RecordComponent[] fields = type.getRecordComponents();
     Map<String, Key> keys = new LinkedHashMap<>();
     for (int i = 0; i < fields.length; i++) {
       if (fields[i].getType() != EntryProperties.class && fields[i].getType() != Map.class) {
-        var key = new Key(parameters[i], fields[i]);
+        var key = new Key(fields[i], annotations[i]);
         keys.put(Spelling.canonical(key.name), key);
       }
     }
@@ -62,9 +76,18 @@ public final class Key {
     return name;
   }
 
+  ResolvableType type() {
+    return type;
+  }
+
+  /** Its default, if it has one. */
+  @Nullable Object unwritten() {
+    return unwritten;
+  }
+
   /** The key without which this one has no effect. */
   public @Nullable Key needs() {
-    return allowed == null ? null : find(allowed.needs());
+    return allowed == null || allowed.needs().isEmpty() ? null : find(allowed.needs());
   }
 
   /** Whether only start-up reads it. */
@@ -73,11 +96,11 @@ public final class Key {
   }
 
   public boolean namesClasses() {
-    return accessor.getGenericReturnType().getTypeName().contains(Class.class.getName());
+    return isList() && type.resolveGeneric() == Class.class;
   }
 
   boolean isList() {
-    return accessor.getReturnType() == List.class;
+    return type.toClass() == List.class;
   }
 
   boolean isRemovedBy(String text) {
@@ -118,13 +141,13 @@ public final class Key {
   }
 
   private String wordsOfType() {
-    Class<?> type = accessor.getReturnType();
-    if (type.isEnum()) {
+    Class<?> raw = type.toClass();
+    if (raw.isEnum()) {
       return "one of "
-          + StringUtils.arrayToDelimitedString(type.getEnumConstants(), ", ")
+          + StringUtils.arrayToDelimitedString(raw.getEnumConstants(), ", ")
               .toLowerCase(Locale.ROOT);
     }
-    if (type == Duration.class) {
+    if (raw == Duration.class) {
       return isInRange(0)
           ? "a duration of zero or more: a whole number and a unit, such as 500ms or 2s"
           : "a positive duration such as 500ms or 10s";
@@ -132,6 +155,6 @@ public final class Key {
     if (namesClasses()) {
       return "the full names of exception classes, such as java.io.IOException";
     }
-    return isList() ? "a list" : type == boolean.class ? "true or false" : "a whole number";
+    return isList() ? "a list" : raw == boolean.class ? "true or false" : "a whole number";
   }
 }

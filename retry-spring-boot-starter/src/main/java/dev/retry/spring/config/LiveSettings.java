@@ -105,7 +105,7 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
   /** What passes here can go into a log as it is. */
   private static void requireLine(String what, String text, int longest) {
     Assert.notNull(text, what + " must not be null");
-    if (text.length() > longest || text.strip().matches("(?s).*[\\p{Cc}\\p{Zl}\\p{Zp}].*")) {
+    if (text.length() > longest || Spelling.CONTROL.matcher(text.strip()).find()) {
       var problems = new Problems();
       problems.add(
           "The " + what + " of an override cannot be \"" + Spelling.brief(text) + "\".",
@@ -199,17 +199,11 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
     return setting == null || setting.isOverride() ? setting : setting.text();
   }
 
-  private static Object valueIn(Settings settings, String section, Key key) {
-    if (section.equals(Settings.ROOT)) {
-      return Settings.shown(key.valueIn(settings.root()));
-    }
-    Entry entry = settings.entry(section);
-    Setting setting = entry.effective(key.name());
-    Object unwritten = key.valueIn(entry.values());
-    if (setting != null && !setting.text().isEmpty()) {
-      return Spelling.brief(setting.text());
-    }
-    return unwritten == null ? "its default" : Settings.shown(unwritten);
+  private Object valueIn(Settings settings, String section, Key key) {
+    return Settings.shown(
+        section.equals(Settings.ROOT)
+            ? key.valueIn(settings.root())
+            : strategies.waits(section, settings).valueOf(key));
   }
 
   /** By name, as Spring Cloud may be absent. */

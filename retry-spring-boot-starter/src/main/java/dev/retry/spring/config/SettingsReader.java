@@ -61,7 +61,9 @@ final class SettingsReader {
     all.forEach(this::declareEntry);
     all.forEach(this::declareVariablesEntry);
     all.forEach(this::sort);
-    var rootValues = new Binding(winnersOf(root), classes, root.problems).to(RetryProperties.class);
+    var rootValues =
+        new Binding(classes, root.problems)
+            .fill(RetryProperties.class, Key.OF_ROOT.values(), winnersOf(root), null);
     problems.addAll(root.problems);
     Entry inherited = bind(defaults, null);
     if (named.containsKey(Settings.DEFAULT) || named.containsKey("defaults")) {

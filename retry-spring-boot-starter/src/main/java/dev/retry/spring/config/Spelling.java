@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
 import org.springframework.util.StringUtils;
 
 /** Compares names as people type them. */
@@ -12,6 +13,9 @@ public final class Spelling {
 
   /** No name or key is longer, so nothing longer is worth a look. */
   static final int LONGEST = 1000;
+
+  /** What could end a line of a log, or steer a terminal. */
+  static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
   private Spelling() {}
 
@@ -38,7 +42,7 @@ public final class Spelling {
 
   /** What a message may show of a text from outside: one short line. */
   public static String brief(String text) {
-    return StringUtils.truncate(text).replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
+    return CONTROL.matcher(StringUtils.truncate(text)).replaceAll("?");
   }
 
   /** Counts the letters added, dropped or changed, and neighbours swapped. */

@@ -72,6 +72,7 @@ public final class Strategies {
   }
 
   /** Null if there is none. A blank name is that of the defaults. */
+  @SuppressWarnings("ReferenceEquality")
   public @Nullable NamedStrategy find(String name) {
     if (name.length() > Spelling.LONGEST) {
       return null;
@@ -87,7 +88,7 @@ public final class Strategies {
       // Not under the lock, as making a bean may run a retried method.
       Version first = Version.of(declared, seen, strategyBeans, null);
       synchronized (lock) {
-        if (seen.equals(settings)) {
+        if (seen == settings) {
           byCanonicalName.putIfAbsent(key, new NamedStrategy(this, factory, first));
         }
       }
@@ -154,6 +155,10 @@ public final class Strategies {
 
   UserBeans.Parts parts() {
     return userBeans.parts();
+  }
+
+  Waits waits(String name, Settings under) {
+    return new Waits(under.entry(name), strategyBeans.get(name));
   }
 
   Settings atStart() {

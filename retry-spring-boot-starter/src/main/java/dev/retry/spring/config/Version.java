@@ -79,7 +79,12 @@ public record Version(
 
   /** Defaults that suit a caller who waits must not end a stored call. */
   boolean applies(String key, boolean durable) {
-    return !durable || (entry().defaults() != null && entry().own(key) != null);
+    return !durable || writesItself(key);
+  }
+
+  /** Whether the key comes from an entry of its own, and not from the defaults. */
+  boolean writesItself(String key) {
+    return entry().defaults() != null && entry().own(key) != null;
   }
 
   /** Reports a bean that would retry for ever although nobody has said so. */

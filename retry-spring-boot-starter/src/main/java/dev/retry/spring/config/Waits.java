@@ -10,8 +10,17 @@ import org.jspecify.annotations.Nullable;
 /** The waits of one name, and its limit on attempts: a bean's, or else those of its entry. */
 public record Waits(Entry entry, @Nullable Strategy bean) {
 
+  /** The value of a key in effect, also where its default depends on other keys. Null is none. */
+  public @Nullable Object valueOf(Key key) {
+    Object value = key.valueIn(entry.values());
+    if (value == null && key.name().equals("max-attempts") && maxAttempts() > 0) {
+      return maxAttempts();
+    }
+    return key.name().equals("max-delay") ? maxDelay() : value;
+  }
+
   /** -1 if nothing here limits them. Three is only for a strategy that says nothing of a limit. */
-  public int maxAttempts() {
+  private int maxAttempts() {
     return maxAttempts(hasOwnTimeLimit());
   }
 
@@ -25,7 +34,7 @@ public record Waits(Entry entry, @Nullable Strategy bean) {
   }
 
   /** Null if the waits have no cap. */
-  public @Nullable Duration maxDelay() {
+  private @Nullable Duration maxDelay() {
     Duration cap = entry.values().maxDelay();
     return cap != null || entry.values().type() == WaitType.LINEAR
         ? cap

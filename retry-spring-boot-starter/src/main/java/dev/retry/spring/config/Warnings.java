@@ -9,7 +9,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Stream;
 
 /** Warns of settings that are valid but do not do what their author probably thinks. */
 final class Warnings {
@@ -39,7 +38,7 @@ final class Warnings {
             .add(named.name());
       }
       if (!named.version().isOff() && hasTimeLimit(named, isCase)) {
-        addShortTime(named.version(), now);
+        addShortTime(named, now);
       }
       addCancellations(named, now);
       addIdleCases(named.version(), now);
@@ -65,11 +64,17 @@ final class Warnings {
             .anyMatch(use -> named.version().applies("give-up-after", use.durable()));
   }
 
-  private static void addShortTime(Version version, Set<String> warnings) {
+  private static void addShortTime(NamedStrategy named, Set<String> warnings) {
+    Version version = named.version();
     Entry entry = version.entry();
     Duration limit = entry.values().giveUpAfter();
-    for (Waits waits :
-        Stream.concat(Stream.of(version.waits()), version.cases().stream()).toList()) {
+    List<Waits> suspects = new ArrayList<>(version.cases());
+    // Plain code can add cases to a copy, so an own limit that no method uses may be meant.
+    if (!version.writesItself("give-up-after")
+        || named.uses().stream().anyMatch(use -> use.method() != null)) {
+      suspects.add(0, version.waits());
+    }
+    for (Waits waits : suspects) {
       if (limit != null && waits.shortestFirst().compareTo(limit) >= 0) {
         warnings.add(
             "%s is %s, but the first wait of \"%s\" is at least %s, so %s never retries%s. Raise the limit, or write %s: none."

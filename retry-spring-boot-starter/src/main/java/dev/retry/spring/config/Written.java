@@ -1,6 +1,7 @@
 package dev.retry.spring.config;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * One property under {@code retry} as it stands in one source. An environment variable has more
@@ -29,6 +30,8 @@ record Written(
     UNRESOLVED
   }
 
+  private static final Pattern KEPT = Pattern.compile("(?:[\\w.-]++|\\[[^]]*+])*+");
+
   static Written override(String name, String key, String value, String origin) {
     List<String> parts =
         name.equals(Settings.DEFAULT) ? List.of("defaults", key) : List.of("strategies", name, key);
@@ -42,7 +45,7 @@ record Written(
 
   /** Outside brackets, Spring drops all but ASCII letters, digits, - and _ from a name. */
   boolean lostCharacters() {
-    return !raw.replaceAll("\\[.*?]", "").matches("[\\w.-]*");
+    return !KEPT.matcher(raw).matches();
   }
 
   boolean isUnder(String section) {

@@ -9,7 +9,6 @@ import dev.retry.spring.config.Setting;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.config.Version;
 import dev.retry.spring.config.WaitType;
-import dev.retry.spring.config.Waits;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,15 +77,11 @@ final class EffectiveSettings {
     String name = key.name();
     Setting setting = entry.effective(name);
     String from = setting == null ? "default" : setting.place();
-    Waits waits = version.waits();
     switch (name) {
-      case "max-delay" -> put(name, waits.maxDelay(), from);
-      case "max-attempts" ->
-          put(name, setting == null && waits.maxAttempts() < 0 ? null : waits.maxAttempts(), from);
       // An empty list would read as "nothing is retried".
       case "retry-on" -> putTypes(name, new Filters(entry).retryOn(), List.of(Exception.class));
       case "do-not-retry-on" -> putTypes(name, new Filters(entry).doNotRetryOn(), List.of());
-      default -> put(name, key.valueIn(entry.values()), from);
+      default -> put(name, version.waits().valueOf(key), from);
     }
   }
 

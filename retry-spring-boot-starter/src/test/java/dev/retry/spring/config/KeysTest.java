@@ -151,6 +151,14 @@ class KeysTest {
   }
 
   @Test
+  void soDoesAnOwnTimeLimitThatAMethodUses() {
+    app("retry.strategies.api: {type: linear, delay: 2s, give-up-after: 1s}")
+        .withBean(Client.class)
+        .run(context -> assertThat(context).hasNotFailed());
+    assertThat(log.warnings()).singleElement().asString().contains("is 1s", "api never retries");
+  }
+
+  @Test
   void askingToRetryACancellationGetsAWarningForEachPlace() {
     app("retry.strategies.api.retry-on: java.util.concurrent.CancellationException")
         .withBean(Cancelled.class)

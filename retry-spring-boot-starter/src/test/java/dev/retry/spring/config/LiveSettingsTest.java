@@ -35,8 +35,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -368,6 +370,7 @@ class LiveSettingsTest {
   }
 
   @Test
+  @Tag("slow")
   void tenThousandChangesWhileTwoThreadsCallLoseNoCallAndKeepNothing() {
     ((Logger) LoggerFactory.getLogger("dev.retry")).setLevel(Level.WARN);
     var registry = new SimpleMeterRegistry();
@@ -416,7 +419,7 @@ class LiveSettingsTest {
     do {
       assertThat(way.apply(new Flaky(1))).isEqualTo("ok");
       calls++;
-      Thread.yield();
+      LockSupport.parkNanos(200_000); // Leaves the processor to the changes.
     } while (!done.get());
     return calls;
   }

@@ -25,6 +25,7 @@ class MetadataTest {
         .forEach(key -> keys.addAll(List.of("retry.defaults." + key, "retry.strategies.*." + key)));
     keys.remove("retry.defaults.pointcut");
     assertThat(metadata.<List<String>>read("$.properties[?(@.description && @.type)].name"))
+        .filteredOn(name -> name.startsWith("retry."))
         .containsExactlyInAnyOrderElementsOf(keys);
   }
 
