@@ -37,7 +37,7 @@ final class AttemptWatch implements Guard.Watch {
 
   @Override
   public void exit() {
-    Witness.watches().pop();
+    Witness.watches().removeFirstOccurrence(this);
     if (channel != null && !called) {
       called = true;
       onThread = CallersTransaction.onThisThread(); // The failure may come later and elsewhere.

@@ -67,9 +67,9 @@ interface JpaCases {
     EntityManagerFactory factory = shop.database.entityManagers();
     try (EntityManager view = factory.createEntityManager()) {
       TransactionSynchronizationManager.bindResource(factory, new EntityManagerHolder(view));
-      shop.orders.poll(() -> true);
+      shop.poller.poll(() -> true);
       assertThat(shop.warnings()).isEmpty();
-      shop.orders.poll(
+      shop.poller.poll(
           () -> shop.entities().find(Account.class, 1) != null && !Shop.isFirstAttempt());
     } finally {
       TransactionSynchronizationManager.unbindResource(factory);

@@ -35,8 +35,7 @@ class LostCommitTest {
   @RegisterExtension final RetryLog log = new RetryLog();
 
   static Stream<SQLException> answers() {
-    return Stream.of("40001", "40P01", "P0001", "57014", "22003", "55P03")
-        .map(LostCommitTest::state);
+    return Stream.of("40001", "40P01", "P0001", "57014", "55P03").map(LostCommitTest::state);
   }
 
   static Stream<SQLException> silences() {

@@ -12,6 +12,9 @@ import org.junit.jupiter.api.Test;
 /** Failures that take a MariaDB server, with any manager. */
 interface MariaDbCases {
 
+  /** Another test may have left a pooled connection with less. */
+  String PATIENCE = "set innodb_lock_wait_timeout = 60";
+
   private static String deposit(int account) {
     return "update account set balance = balance + 1 where id = " + account;
   }
@@ -20,6 +23,7 @@ interface MariaDbCases {
   default void aDeadlockIsRetried(Shop shop) throws Exception {
     try (Connection rival = shop.rivalTransaction()) {
       // The victim is the transaction that has changed fewer rows, whichever closes the circle.
+      execute(rival, PATIENCE);
       execute(rival, deposit(2) + "; " + deposit(3) + "; " + deposit(4));
       var rest =
           new FutureTask<Void>(
@@ -33,6 +37,7 @@ interface MariaDbCases {
             if (!Shop.isFirstAttempt()) {
               rest.get(1, MINUTES);
             }
+            shop.jdbc.execute(PATIENCE);
             shop.jdbc.update(deposit(1));
             if (Shop.isFirstAttempt()) {
               new Thread(rest).start();

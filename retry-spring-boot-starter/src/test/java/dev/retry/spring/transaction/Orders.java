@@ -28,6 +28,16 @@ class Orders {
     }
   }
 
+  /** Apart, since start-up warns of it. */
+  static class Poller {
+
+    @Retryable(until = "#result")
+    @Transactional
+    public boolean poll(Callable<Boolean> work) throws Exception {
+      return work.call();
+    }
+  }
+
   @Retryable
   @Transactional
   public void place(Work work) throws Exception {
@@ -73,12 +83,6 @@ class Orders {
   @Transactional
   public void upsert(Work work) throws Exception {
     work.run();
-  }
-
-  @Retryable(until = "#result")
-  @Transactional
-  public boolean poll(Callable<Boolean> work) throws Exception {
-    return work.call();
   }
 
   @Retryable(fallback = "giveUp")

@@ -158,13 +158,18 @@ interface OwnTransactionCases {
 
   @Test
   default void aRejectedResultIsRetriedAlthoughItsTransactionCommitted(Shop shop) throws Exception {
-    shop.orders.poll(
+    shop.poller.poll(
         () -> {
           shop.book();
           return Retries.currentAttempt() == 3;
         });
 
     assertThat(shop.bookings()).containsExactly(1, 2, 3);
+    assertThat(shop.startUpWarnings)
+        .singleElement()
+        .asString()
+        .startsWith("Poller.poll has until")
+        .contains("after-commit: retry");
   }
 
   @Test

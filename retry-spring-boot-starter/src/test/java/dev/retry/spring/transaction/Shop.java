@@ -38,6 +38,8 @@ final class Shop {
   ApplicationContext context;
   Orders orders;
   Orders.Audit audit;
+  Orders.Poller poller;
+  List<String> startUpWarnings;
 
   private final RetryLog log;
 
@@ -50,6 +52,8 @@ final class Shop {
   void open(ApplicationContext started) {
     context = started;
     orders = started.getBean(Orders.class);
+    poller = started.getBean(Orders.Poller.class);
+    startUpWarnings = log.warnings();
     audit = started.getBean(Orders.Audit.class);
     started
         .getBean(AbstractPlatformTransactionManager.class)
@@ -132,8 +136,9 @@ final class Shop {
     return context.getBean(Events.class);
   }
 
+  /** Those since start-up. */
   List<String> warnings() {
-    return log.warnings();
+    return log.warnings().stream().skip(startUpWarnings.size()).toList();
   }
 
   /** Checks that the call is a hard stop after one attempt, and returns what it threw. */

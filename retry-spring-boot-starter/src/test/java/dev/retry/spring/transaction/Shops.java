@@ -84,6 +84,7 @@ final class Shops
           .withBean(JdbcTemplate.class, database::jdbc)
           .withBean(Orders.class)
           .withBean(Orders.Audit.class)
+          .withBean(Orders.Poller.class)
           .run(
               context -> {
                 shop.open(context);

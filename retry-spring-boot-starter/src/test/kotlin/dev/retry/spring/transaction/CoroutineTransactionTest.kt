@@ -42,6 +42,11 @@ class CoroutineTransactionTest {
     @Transactional
     open fun stream(work: suspend () -> Int): Flow<Int> = flow { emit(work()) }
 
+    /** Emits nothing, since a stream that has emitted is never retried. */
+    @Retryable
+    @Transactional
+    open fun silent(work: suspend () -> Int): Flow<Int> = flow { work() }
+
     @Retryable
     open suspend fun plain(work: suspend () -> Int): Int {
       return work()
@@ -82,7 +87,7 @@ class CoroutineTransactionTest {
     }
 
     val bookings =
-      bookings(mode) { if (flow) it.stream(work).collect() else it.place(work) }
+      bookings(mode) { if (flow) it.silent(work).collect() else it.place(work) }
 
     assertThat(bookings).hasSize(rows)
     assertThat(log.warnings().filter { "its transaction committed" in it }).hasSize(warned)
