@@ -12,6 +12,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
@@ -25,6 +26,10 @@ class AnnotationExamplesTest {
 
     BigDecimal rate(String currency) throws IOException {
       throw currency.equals("XXX") ? new FileNotFoundException() : new IOException();
+    }
+
+    String charge(String order, String idempotencyKey) {
+      return idempotencyKey;
     }
 
     Export status(String id) {
@@ -50,6 +55,27 @@ class AnnotationExamplesTest {
       return cache.get(currency);
     }
 
+    @Retryable(
+        fallback = "noRate",
+        fallbackOn = FileNotFoundException.class,
+        doNotRetryOn = FileNotFoundException.class)
+    public Optional<BigDecimal> findRate(String currency) throws IOException {
+      return Optional.of(remote.rate(currency));
+    }
+
+    Optional<BigDecimal> noRate(FileNotFoundException unknownCurrency) {
+      return Optional.empty();
+    }
+
+    Optional<BigDecimal> noRate(String currency, IOException outage) {
+      return Optional.ofNullable(cache.get(currency));
+    }
+
+    @Retryable
+    public String charge(String order) {
+      return remote.charge(order, Retries.currentCallId());
+    }
+
     @Retryable(strategy = "polling", until = "#result.done")
     public Export awaitExport(String id) {
       return remote.status(id);
@@ -70,6 +96,9 @@ class AnnotationExamplesTest {
           assertThatThrownBy(() -> service.freshRate("EUR"))
               .isInstanceOf(RetryLimitExceededException.class);
           assertThat(service.rate("EUR")).isOne();
+          assertThat(service.findRate("XXX")).isEmpty();
+          assertThat(service.findRate("EUR")).contains(BigDecimal.ONE);
+          assertThat(service.charge("7")).hasSize(36);
           assertThat(service.awaitExport("7").done()).isTrue();
         });
   }

@@ -14,7 +14,7 @@ import org.springframework.context.support.GenericApplicationContext;
 
 /** Runs the scenarios that hold for every return type through one of them. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-public abstract class Suite<S> implements OutcomeScenarios, StopScenarios {
+public abstract class Suite<S> implements OutcomeScenarios, StopScenarios, OutageScenarios {
 
   private final Class<S> service;
   private App shared;
