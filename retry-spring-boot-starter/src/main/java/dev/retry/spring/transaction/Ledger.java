@@ -54,8 +54,9 @@ final class Ledger {
         : unsettled.stream().filter(t -> !t.savepoint && t.mayHaveWritten()).findAny().orElse(null);
   }
 
-  /** Completes when those that are open have ended. Null if none is. */
+  /** After a cancellation: completes when those that are open have ended. Null if none is. */
   synchronized @Nullable CompletableFuture<?> unfinished() {
+    unsettled.forEach(Observed::abandon);
     CompletableFuture<?>[] ends =
         unsettled.stream()
             .filter(Observed::isOpen)

@@ -67,10 +67,17 @@ final class Observed {
   }
 
   boolean mayHaveWritten() {
-    return stage != Stage.HARMLESS && stage != Stage.BEGINNING;
+    return stage != Stage.HARMLESS;
   }
 
-  void move(Stage next) {
+  /** Its attempt was cancelled. If it begins all the same, it will say so. */
+  synchronized void abandon() {
+    if (stage == Stage.BEGINNING) {
+      stage = Stage.HARMLESS;
+    }
+  }
+
+  synchronized void move(Stage next) {
     if (!ended.isDone()) {
       stage = next;
     }

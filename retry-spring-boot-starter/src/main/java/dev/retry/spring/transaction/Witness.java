@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.support.DefaultTransactionStatus;
 
 /**
  * Hears every manager, and tells the attempts that a thread works for of each transaction that
@@ -65,7 +66,21 @@ enum Witness implements TransactionExecutionListener {
     }
     if (transaction != null) {
       transaction.move(Stage.COMMITTING);
+      if (transaction.isOpen() && commitsDespiteMark(execution)) {
+        transaction.end(Stage.COMMITTED);
+      }
     }
+  }
+
+  /**
+   * The JDBC managers commit a transaction that a {@code beforeCommit} callback has marked
+   * rollback-only, and then throw an {@code UnexpectedRollbackException}.
+   */
+  private static boolean commitsDespiteMark(TransactionExecution execution) {
+    return execution instanceof DefaultTransactionStatus status
+        && status.isNewTransaction()
+        && status.getTransaction().getClass().getName().startsWith("org.springframework.jdbc.")
+        && status.isGlobalRollbackOnly();
   }
 
   @Override

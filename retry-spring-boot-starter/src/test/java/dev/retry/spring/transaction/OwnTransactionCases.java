@@ -6,6 +6,7 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import static org.springframework.transaction.support.TransactionSynchronizationManager.registerSynchronization;
 
 import dev.retry.spring.Retries;
+import dev.retry.spring.fixture.Flaky;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.springframework.dao.CannotAcquireLockException;
@@ -115,6 +116,31 @@ interface OwnTransactionCases {
         .hasSize(2)
         .allMatch(failed -> failed.failure() instanceof UnexpectedRollbackException);
     assertThat(shop.bookings()).containsExactly(3);
+  }
+
+  /** JPA rolls it back. JDBC commits it, and throws the same exception. */
+  @Test
+  default void aTransactionThatACallbackMarksJustBeforeTheCommitIsWrittenOnce(Shop shop) {
+    var callback =
+        new TransactionSynchronization() {
+          @Override
+          public void beforeCommit(boolean readOnly) {
+            if (Shop.isFirstAttempt()) {
+              assertThat(catchThrowable(() -> shop.audit.send(Flaky.down()::call))).isNotNull();
+            }
+          }
+        };
+    Throwable thrown =
+        catchThrowable(
+            () ->
+                shop.orders.place(
+                    () -> {
+                      shop.book();
+                      registerSynchronization(callback);
+                    }));
+
+    assertThat(shop.onlyFailure()).isInstanceOf(UnexpectedRollbackException.class);
+    assertThat(shop.bookings()).containsExactly(thrown == null ? 2 : 1);
   }
 
   @Test

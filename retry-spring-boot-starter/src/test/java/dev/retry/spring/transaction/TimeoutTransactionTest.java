@@ -116,6 +116,24 @@ class TimeoutTransactionTest {
   }
 
   @Test
+  void aTransactionThatAFailedAttemptLeavesBeginningMayStillCommit() {
+    manager.begins.add(Mono.never());
+    Mono<String> work =
+        Mono.fromSupplier(
+            () -> {
+              if (attempts.incrementAndGet() > 1) {
+                return "ok";
+              }
+              TransactionalOperator.create(manager).transactional(Mono.empty()).subscribe();
+              throw new IllegalStateException();
+            });
+
+    reactive(orders -> assertThat(orders.plain(work).block(PATIENCE)).isEqualTo("ok"));
+
+    assertThat(log.warnings()).singleElement().asString().contains("may have committed");
+  }
+
+  @Test
   void aCommitThatNeverEndsIsAHardStop() {
     manager.ends.add(Mono.never());
     Mono<String> work = Mono.fromSupplier(() -> "attempt " + attempts.incrementAndGet());
