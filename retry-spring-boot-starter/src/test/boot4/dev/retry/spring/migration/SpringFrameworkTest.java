@@ -50,9 +50,10 @@ import reactor.test.scheduler.VirtualTimeScheduler;
  * Each row of Spring Framework 7's table in docs/migration.md, on both libraries in one
  * application.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // Peers.run joins a future that a method returns.
 class SpringFrameworkTest {
 
-  private static final Exception DOWN = new IOException();
+  private final Exception outage = new IOException();
 
   /** Their blocking waits are real, and only their log tells them. */
   private final Logger logger = (Logger) LoggerFactory.getLogger(RetryTemplate.class);
@@ -191,14 +192,14 @@ class SpringFrameworkTest {
                     .bare(
                         () -> {
                           starts.add(time.now(TimeUnit.MILLISECONDS));
-                          throw DOWN;
+                          throw outage;
                         })
                     .toFuture();
             time.advanceTimeBy(Duration.ofHours(1));
             assertThat(starts).containsExactly(0L, 1000L, 2000L, 3000L);
             assertThatThrownBy(their::join)
                 .cause()
-                .hasCause(DOWN)
+                .hasCause(outage)
                 .extracting(e -> e.getClass().getSimpleName())
                 .isEqualTo("RetryExhaustedException");
           } finally {
@@ -208,7 +209,7 @@ class SpringFrameworkTest {
                   ours(
                       context,
                       work -> context.getBean(Moved.class).mono(Mono.fromCallable(work)).toFuture(),
-                      DOWN))
+                      outage))
               .isEqualTo(seen(IOException.class, 1000, 1000, 1000));
         });
   }
@@ -218,14 +219,14 @@ class SpringFrameworkTest {
     compare(
         "`maxRetries",
         (context, theirs) -> {
-          assertThat(ours(context, DOWN))
-              .isEqualTo(theirs(theirs::three, DOWN))
+          assertThat(ours(context, outage))
+              .isEqualTo(theirs(theirs::three, outage))
               .isEqualTo(seen(IOException.class, 10, 10));
           for (Exception failure :
               List.of(
                   new EOFException(),
                   new IllegalStateException(),
-                  new IllegalStateException(DOWN))) {
+                  new IllegalStateException(outage))) {
             assertThat(ours(context, context.getBean(Ours.class)::filtered, failure))
                 .isEqualTo(theirs(theirs::filtered, failure));
           }
@@ -239,8 +240,8 @@ class SpringFrameworkTest {
     compare(
         "`delay = 10, multiplier",
         (context, theirs) ->
-            assertThat(ours(context, DOWN))
-                .isEqualTo(theirs(theirs::growing, DOWN))
+            assertThat(ours(context, outage))
+                .isEqualTo(theirs(theirs::growing, outage))
                 .isEqualTo(seen(IOException.class, 10, 20, 30)));
   }
 
@@ -249,16 +250,16 @@ class SpringFrameworkTest {
     compare(
         "`delay = 10, jitter",
         (context, theirs) -> {
-          assertThat(theirs(theirs::random, DOWN).waits())
+          assertThat(theirs(theirs::random, outage).waits())
               .hasSize(3)
               .allMatch(wait -> wait >= 10 && wait <= 20);
-          assertSpread(() -> ours(context, DOWN), 3, 10, 20);
+          assertSpread(() -> ours(context, outage), 3, 10, 20);
         });
   }
 
   @Test
   void aPredicateBecomesItsNegation() {
-    Object[] answers = {new IOException("busy"), DOWN};
+    Object[] answers = {new IOException("busy"), outage};
     both("`maxRetries")
         .withBean(RetryCustomizer.class, () -> Peers.ONLY_BUSY)
         .run(
@@ -273,8 +274,8 @@ class SpringFrameworkTest {
     compare(
         "`timeout = 500`",
         (context, theirs) ->
-            assertThat(ours(context, DOWN))
-                .isEqualTo(theirs(theirs::timed, DOWN))
+            assertThat(ours(context, outage))
+                .isEqualTo(theirs(theirs::timed, outage))
                 .isEqualTo(seen(IOException.class)));
   }
 
@@ -303,10 +304,10 @@ class SpringFrameworkTest {
     compare(
         "`maxRetries",
         (context, theirs) -> {
-          assertThat(theirs(theirs::future, DOWN, "ok")).isEqualTo(seen(IOException.class));
-          assertThat(ours(context, context.getBean(Ours.class)::future, DOWN, "ok"))
+          assertThat(theirs(theirs::future, outage, "ok")).isEqualTo(seen(IOException.class));
+          assertThat(ours(context, context.getBean(Ours.class)::future, outage, "ok"))
               .isEqualTo(seen("ok", 10));
-          Flux<String> broken = Flux.just("a").concatWith(Mono.error(DOWN));
+          Flux<String> broken = Flux.just("a").concatWith(Mono.error(outage));
           assertThat(theirs.stream(broken).onErrorReturn("error").collectList().block())
               .containsExactly("a", "a", "a", "error");
           assertThat(
@@ -325,13 +326,13 @@ class SpringFrameworkTest {
     compare(
         "`maxRetries",
         (context, theirs) -> {
-          assertThat(theirs(work -> template.execute(work::call), DOWN))
+          assertThat(theirs(work -> template.execute(work::call), outage))
               .isEqualTo(seen(RetryException.class, 10, 10));
           assertThat(
                   ours(
                       context,
                       work -> context.getBean(Retries.class).get("api").call(work::call),
-                      DOWN))
+                      outage))
               .isEqualTo(seen(IOException.class, 10, 10));
         });
   }

@@ -37,7 +37,7 @@ class CasesTest {
             type: always
       """;
 
-  private static final Exception DEADLOCK = new CannotAcquireLockException("deadlock");
+  private final Exception deadlock = new CannotAcquireLockException("deadlock");
 
   private static void with(String property, ThrowingConsumer<Calls> test) {
     Calls.in(app(YAML).withPropertyValues("retry." + property), test);
@@ -53,8 +53,8 @@ class CasesTest {
                       http(429), http(503), http(429), http(429), http(503), http(429, "7")))
               .isEqualTo(ended(SUCCESS, 5000, 100, 5000, 5000, 100, 7000));
           assertThat(calls.attempts(http(429))).isEqualTo(10);
-          assertThat(calls.attempts(DEADLOCK)).isEqualTo(3);
-          assertThat(calls.after(http(503), DEADLOCK, http(503), DEADLOCK, http(503)))
+          assertThat(calls.attempts(deadlock)).isEqualTo(3);
+          assertThat(calls.after(http(503), deadlock, http(503), deadlock, http(503)))
               .returns(ATTEMPTS_EXHAUSTED, Calls.Ended::outcome)
               .returns(5, Calls.Ended::attempts);
           assertThat(calls.after(http(429), http(404))).isEqualTo(ended(HARD_STOP, 5000));

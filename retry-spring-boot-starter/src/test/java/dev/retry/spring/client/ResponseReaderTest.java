@@ -1,7 +1,6 @@
 package dev.retry.spring.client;
 
 import static dev.retry.Outcome.SUCCESS;
-import static dev.retry.spring.FailedResponse.of;
 import static dev.retry.spring.client.Calls.ended;
 import static dev.retry.spring.client.Calls.http;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -97,7 +96,10 @@ class ResponseReaderTest {
   @Test
   void itIsAskedBeforeTheBuiltInReaders() {
     ResponseReader quota =
-        failure -> failure instanceof HttpClientErrorException.Forbidden ? of(429, "3") : null;
+        failure ->
+            failure instanceof HttpClientErrorException.Forbidden
+                ? FailedResponse.of(429, "3")
+                : null;
     Calls.in(
         Calls.app("{}").withBean(ResponseReader.class, () -> quota),
         calls -> assertThat(calls.after(http(403))).isEqualTo(ended(SUCCESS, 3000)));

@@ -68,9 +68,10 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 
 /** Each row of Resilience4j's table in docs/migration.md, on both libraries in one application. */
+@SuppressWarnings("FutureReturnValueIgnored") // Peers.run joins a future that a method returns.
 class Resilience4jTest {
 
-  private static final Exception DOWN = new IOException();
+  private final Exception outage = new IOException();
 
   static class Theirs {
     @Retry(name = "api")
@@ -207,11 +208,12 @@ class Resilience4jTest {
     both("`@Retry(")
         .run(
             context -> {
-              assertBoth(context, seen(IOException.class, 500, 500), DOWN);
+              assertBoth(context, seen(IOException.class, 500, 500), outage);
               assertThat(context.getBean(Events.class).finishes).hasSize(1);
               assertThat(theirs(context, Peers.notFound()).attempts()).isEqualTo(3);
               Peers.assertWeReadResponses(context);
-              assertThat(theirs(context, context.getBean(Theirs.class)::mistyped, DOWN).attempts())
+              assertThat(
+                      theirs(context, context.getBean(Theirs.class)::mistyped, outage).attempts())
                   .isEqualTo(3);
             });
     assertThat(refusal(Apps.app().withBean(Ours.class))).contains("\"api\", which does not exist");
@@ -220,15 +222,17 @@ class Resilience4jTest {
   @Test
   void attemptsAndAFixedWaitAgree() {
     both("`max-attempts")
-        .run(context -> assertBoth(context, seen(IOException.class, 2000, 2000, 2000, 2000), DOWN));
+        .run(
+            context ->
+                assertBoth(context, seen(IOException.class, 2000, 2000, 2000, 2000), outage));
   }
 
   @Test
   void theirExponentialWaitsGrowByHalfUnlessToldOtherwise() {
     both("`enable-exponential")
-        .run(context -> assertBoth(context, seen(IOException.class, 1000, 1500), DOWN));
+        .run(context -> assertBoth(context, seen(IOException.class, 1000, 1500), outage));
     both("`enable-exponential", "the same with")
-        .run(context -> assertBoth(context, seen(IOException.class, 1000, 3000), DOWN));
+        .run(context -> assertBoth(context, seen(IOException.class, 1000, 3000), outage));
   }
 
   @Test
@@ -236,8 +240,8 @@ class Resilience4jTest {
     both("`enable-randomized")
         .run(
             context -> {
-              assertSpread(() -> theirs(context, DOWN), 2, 500, 1501);
-              assertSpread(() -> ours(context, DOWN), 2, 750, 1500);
+              assertSpread(() -> theirs(context, outage), 2, 500, 1501);
+              assertSpread(() -> ours(context, outage), 2, 750, 1500);
             });
   }
 
@@ -252,13 +256,13 @@ class Resilience4jTest {
                 "do-not-retry-on: java.io.EOFException"))
         .run(
             context -> {
-              assertBoth(context, seen(EOFException.class, 500), DOWN, new EOFException());
+              assertBoth(context, seen(EOFException.class, 500), outage, new EOFException());
               assertBoth(context, seen(IllegalStateException.class), new IllegalStateException());
-              assertThat(theirs(context, new IllegalStateException(DOWN)).attempts()).isOne();
-              assertThat(ours(context, new IllegalStateException(DOWN)).attempts()).isEqualTo(3);
+              assertThat(theirs(context, new IllegalStateException(outage)).attempts()).isOne();
+              assertThat(ours(context, new IllegalStateException(outage)).attempts()).isEqualTo(3);
               for (Exception failure :
                   List.of(
-                      DOWN,
+                      outage,
                       new EOFException(),
                       new IllegalStateException(),
                       new ArithmeticException())) {
@@ -281,7 +285,7 @@ class Resilience4jTest {
         .withBean(RetryCustomizer.class, () -> Peers.ONLY_BUSY)
         .run(
             context ->
-                assertBoth(context, seen(IOException.class, 500), new IOException("busy"), DOWN));
+                assertBoth(context, seen(IOException.class, 500), new IOException("busy"), outage));
   }
 
   public static class ByException implements IntervalBiFunction<Object> {
@@ -301,9 +305,9 @@ class Resilience4jTest {
             "retry.strategies.io.delay=5s")
         .run(
             context -> {
-              assertBoth(context, seen("ok", 5000, 500), DOWN, other, "ok");
-              assertThat(theirs(context, DOWN, other).attempts()).isEqualTo(3);
-              assertThat(ours(context, DOWN, other).attempts()).isEqualTo(4);
+              assertBoth(context, seen("ok", 5000, 500), outage, other, "ok");
+              assertThat(theirs(context, outage, other).attempts()).isEqualTo(3);
+              assertThat(ours(context, outage, other).attempts()).isEqualTo(4);
             });
   }
 
@@ -336,15 +340,15 @@ class Resilience4jTest {
         .run(
             context -> {
               Retried guarded = context.getBean(Theirs.class)::guarded;
-              assertThat(ours(context, DOWN))
-                  .isEqualTo(theirs(context, guarded, DOWN))
+              assertThat(ours(context, outage))
+                  .isEqualTo(theirs(context, guarded, outage))
                   .returns(3, Seen::attempts);
-              assertThat(theirs(context, guarded, DOWN))
+              assertThat(theirs(context, guarded, outage))
                   .isEqualTo(new Seen(1, List.of(500L, 500L), CallNotPermittedException.class));
-              assertThat(ours(context, DOWN))
+              assertThat(ours(context, outage))
                   .returns(1, Seen::attempts)
                   .returns(List.of(), Seen::waits);
-              assertThat(ours(context, DOWN))
+              assertThat(ours(context, outage))
                   .isEqualTo(new Seen(0, List.of(), CircuitOpenException.class));
             });
   }
@@ -384,7 +388,7 @@ class Resilience4jTest {
                         return first;
                       })
                   .cancel(true);
-              first.completeExceptionally(DOWN);
+              first.completeExceptionally(outage);
               assertThat(attempts.await(30, TimeUnit.SECONDS)).isTrue();
 
               var running = new CompletableFuture<String>();

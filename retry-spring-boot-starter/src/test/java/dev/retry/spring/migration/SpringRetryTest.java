@@ -50,9 +50,10 @@ import org.springframework.retry.support.RetryTemplate;
 import org.springframework.util.backoff.BackOffExecution;
 
 /** Each row of spring-retry's table in docs/migration.md, on both libraries. */
+@SuppressWarnings("FutureReturnValueIgnored") // Peers.run joins a future that a method returns.
 class SpringRetryTest {
 
-  private static final Exception DOWN = new IOException();
+  private final Exception outage = new IOException();
 
   private static ConfigurableApplicationContext before;
   private static Theirs theirs;
@@ -179,13 +180,13 @@ class SpringRetryTest {
     after()
         .run(
             context -> {
-              assertThat(ours(context, DOWN))
-                  .isEqualTo(theirs(theirs::bare, DOWN))
+              assertThat(ours(context, outage))
+                  .isEqualTo(theirs(theirs::bare, outage))
                   .isEqualTo(seen(IOException.class, 1000, 1000));
               assertThat(theirs(theirs::bare, Peers.notFound()).attempts()).isEqualTo(3);
               Peers.assertWeReadResponses(context);
-              assertThat(theirs(theirs::future, DOWN, "ok")).isEqualTo(seen(IOException.class));
-              assertThat(ours(context, context.getBean(Ours.class)::future, DOWN, "ok"))
+              assertThat(theirs(theirs::future, outage, "ok")).isEqualTo(seen(IOException.class));
+              assertThat(ours(context, context.getBean(Ours.class)::future, outage, "ok"))
                   .isEqualTo(seen("ok", 1000));
             });
   }
@@ -196,12 +197,12 @@ class SpringRetryTest {
         .withUserConfiguration(Sleeps.class, Recovering.class)
         .run(
             context ->
-                assertThat(ours(context, DOWN, "ok"))
+                assertThat(ours(context, outage, "ok"))
                     .isEqualTo(
                         Peers.run(
                             context.getBean(Recovering.class)::call,
                             () -> context.getBean(Sleeps.class).millis,
-                            DOWN,
+                            outage,
                             "ok")));
   }
 
@@ -210,8 +211,8 @@ class SpringRetryTest {
     after("`maxAttempts = 5`")
         .run(
             context ->
-                assertThat(ours(context, DOWN))
-                    .isEqualTo(theirs(theirs::five, DOWN))
+                assertThat(ours(context, outage))
+                    .isEqualTo(theirs(theirs::five, outage))
                     .returns(5, Seen::attempts));
   }
 
@@ -220,8 +221,8 @@ class SpringRetryTest {
     after("`maxAttempts = 5`", "`@Backoff(delay = 500)`")
         .run(
             context ->
-                assertThat(ours(context, DOWN))
-                    .isEqualTo(theirs(theirs::fixed, DOWN))
+                assertThat(ours(context, outage))
+                    .isEqualTo(theirs(theirs::fixed, outage))
                     .isEqualTo(seen(IOException.class, 500, 500, 500, 500)));
   }
 
@@ -230,8 +231,8 @@ class SpringRetryTest {
     after("`maxAttempts = 5`", "`@Backoff(delay = 500, multiplier = 2, maxDelay")
         .run(
             context ->
-                assertThat(ours(context, DOWN))
-                    .isEqualTo(theirs(theirs::growing, DOWN))
+                assertThat(ours(context, outage))
+                    .isEqualTo(theirs(theirs::growing, outage))
                     .isEqualTo(seen(IOException.class, 500, 1000, 2000, 3000)));
   }
 
@@ -242,8 +243,8 @@ class SpringRetryTest {
             context -> {
               for (int attempt : new int[] {1, 2}) {
                 assertSpread(
-                    () -> theirs(theirs::random, DOWN), attempt, 500L * attempt, 1000L * attempt);
-                assertSpread(() -> ours(context, DOWN), attempt, 500L * attempt, 1000L * attempt);
+                    () -> theirs(theirs::random, outage), attempt, 500L * attempt, 1000L * attempt);
+                assertSpread(() -> ours(context, outage), attempt, 500L * attempt, 1000L * attempt);
               }
             });
   }
@@ -263,12 +264,12 @@ class SpringRetryTest {
             context -> {
               Retried uniform =
                   work -> context.getBean(Retries.class).get("uniform").call(work::call);
-              assertSpread(() -> theirs(theirs::uniform, DOWN), 2, 500, 2000);
-              assertSpread(() -> ours(context, uniform, DOWN), 2, 500, 2000);
-              assertThat(ours(context, uniform, DOWN))
+              assertSpread(() -> theirs(theirs::uniform, outage), 2, 500, 2000);
+              assertSpread(() -> ours(context, uniform, outage), 2, 500, 2000);
+              assertThat(ours(context, uniform, outage))
                   .usingRecursiveComparison()
                   .ignoringFields("waits")
-                  .isEqualTo(theirs(theirs::uniform, DOWN));
+                  .isEqualTo(theirs(theirs::uniform, outage));
             });
   }
 
@@ -281,15 +282,15 @@ class SpringRetryTest {
               Recovering recovering = before.getBean(Recovering.class);
               for (Exception failure :
                   List.of(
-                      DOWN,
+                      outage,
                       new EOFException(),
                       new IllegalStateException(),
-                      new IllegalStateException(DOWN))) {
+                      new IllegalStateException(outage))) {
                 assertThat(ours(context, ours::filtered, failure))
                     .isEqualTo(theirs(theirs::filtered, failure));
               }
-              assertThat(ours(context, ours::recovering, DOWN))
-                  .isEqualTo(theirs(recovering::call, DOWN))
+              assertThat(ours(context, ours::recovering, outage))
+                  .isEqualTo(theirs(recovering::call, outage))
                   .isEqualTo(seen("recovered from I/O", 1000, 1000));
               var state = new IllegalStateException();
               assertThat(ours(context, ours::recovering, state))
@@ -304,7 +305,7 @@ class SpringRetryTest {
 
   @Test
   void anExceptionExpressionBecomesItsNegation() {
-    Object[] answers = {new IOException("busy"), DOWN};
+    Object[] answers = {new IOException("busy"), outage};
     after()
         .withBean(RetryCustomizer.class, () -> Peers.ONLY_BUSY)
         .run(
@@ -329,7 +330,7 @@ class SpringRetryTest {
             Exception.class,
             new MaxAttemptsRetryPolicy(3)));
     Retried classified = template(RetryTemplate.builder().customPolicy(policy).build());
-    Object[] answers = {new IllegalStateException(), new IllegalStateException(), DOWN};
+    Object[] answers = {new IllegalStateException(), new IllegalStateException(), outage};
     ours(List.of("cases: io"))
         .withPropertyValues(
             "retry.strategies.io.retry-on=java.io.IOException",
@@ -340,8 +341,8 @@ class SpringRetryTest {
               assertThat(ours(context, answers))
                   .isEqualTo(theirs(classified, answers))
                   .returns(7, Seen::attempts);
-              assertThat(ours(context, work -> retries.get("default").call(work::call), DOWN))
-                  .isEqualTo(theirs(template(new RetryTemplate()), DOWN));
+              assertThat(ours(context, work -> retries.get("default").call(work::call), outage))
+                  .isEqualTo(theirs(template(new RetryTemplate()), outage));
             });
   }
 
@@ -355,8 +356,8 @@ class SpringRetryTest {
                 context
                     .getBean(RetrySettings.class)
                     .override("api", "max-attempts", Integer.toString(attempts));
-                assertThat(ours(context, DOWN))
-                    .isEqualTo(theirs(theirs::tuned, DOWN))
+                assertThat(ours(context, outage))
+                    .isEqualTo(theirs(theirs::tuned, outage))
                     .returns(attempts, Seen::attempts);
               }
             });
@@ -368,8 +369,8 @@ class SpringRetryTest {
         .run(
             context -> {
               List<Seen> their =
-                  Stream.generate(() -> theirs(theirs::guarded, DOWN)).limit(4).toList();
-              List<Seen> our = Stream.generate(() -> ours(context, DOWN)).limit(4).toList();
+                  Stream.generate(() -> theirs(theirs::guarded, outage)).limit(4).toList();
+              List<Seen> our = Stream.generate(() -> ours(context, outage)).limit(4).toList();
               assertThat(our).extracting(Seen::attempts).containsExactly(1, 1, 1, 0);
               assertThat(their).extracting(Seen::attempts).containsExactly(1, 1, 1, 0);
               assertThat(their).extracting(Seen::gets).containsOnly(ExhaustedRetryException.class);
@@ -397,14 +398,14 @@ class SpringRetryTest {
           }
           return "never gave up";
         };
-    Seen their = theirs(redelivered, DOWN);
+    Seen their = theirs(redelivered, outage);
     assertThat(their).isEqualTo(seen(ExhaustedRetryException.class, 1000, 1000));
     assertThat(deliveries).hasValue(4);
     after()
         .run(
             context -> {
               BackOffExecution backOff =
-                  context.getBean(Retries.class).backOff("api", DOWN).start();
+                  context.getBean(Retries.class).backOff("api", outage).start();
               assertThat(
                       Stream.generate(backOff::nextBackOff).takeWhile(wait -> wait >= 0).toList())
                   .isEqualTo(their.waits());
@@ -424,7 +425,7 @@ class SpringRetryTest {
               Callable<?> interrupted =
                   () -> {
                     Thread.currentThread().interrupt();
-                    throw DOWN;
+                    throw outage;
                   };
               try {
                 assertThatThrownBy(() -> theirs.bare(interrupted))
