@@ -35,7 +35,7 @@ import reactor.core.publisher.Mono;
 /** Which HTTP clients an interrupt ends, against a server that accepts and never answers. */
 class HangingServerTest {
 
-  private static final Duration READ_TIMEOUT = Duration.ofMillis(600);
+  private static final Duration READ_TIMEOUT = Duration.ofSeconds(1);
 
   private HttpServer server;
   private volatile long arrived;
