@@ -2,8 +2,6 @@ package dev.retry.benchmarks.annotated;
 
 import dev.retry.benchmarks.contest.Contestant;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,35 +20,37 @@ public final class BeanClasses implements AutoCloseable {
 
   private static final String PACKAGE = "beans";
   private static final int BEANS_PER_SERVICE = 20;
+  private static final int COUNT = 2000;
 
   private final Path directory = Files.createTempDirectory("retry-beans");
-  private final URLClassLoader loader = new URLClassLoader(new URL[] {directory.toUri().toURL()});
-  private final List<Class<?>> classes = new ArrayList<>();
 
   /** One class in twenty is a {@link Service} with the contestant's annotation. */
-  public BeanClasses(int count, Contestant contestant) throws IOException, ClassNotFoundException {
+  public BeanClasses(Contestant contestant) throws IOException {
     var service = new ClassReader(Service.annotatedFor(contestant).getName());
     var bystander = new ClassReader(Bystander.class.getName());
     Files.createDirectory(directory.resolve(PACKAGE));
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < COUNT; i++) {
       String name = PACKAGE + "/Bean" + i;
       byte[] copy = copy(i % BEANS_PER_SERVICE == 0 ? service : bystander, name);
       Files.write(directory.resolve(name + ".class"), copy);
-      classes.add(loader.loadClass(name.replace('/', '.')));
     }
   }
 
-  public List<Class<?>> all() {
+  /** Loads them, through a loader that reads the {@link #directory}. */
+  public static List<Class<?>> load(ClassLoader loader) throws ClassNotFoundException {
+    List<Class<?>> classes = new ArrayList<>();
+    for (int i = 0; i < COUNT; i++) {
+      classes.add(loader.loadClass(PACKAGE + ".Bean" + i));
+    }
     return classes;
   }
 
-  public ClassLoader loader() {
-    return loader;
+  public Path directory() {
+    return directory;
   }
 
   @Override
   public void close() throws IOException {
-    loader.close();
     FileSystemUtils.deleteRecursively(directory);
   }
 

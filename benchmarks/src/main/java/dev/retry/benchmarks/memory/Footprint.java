@@ -28,8 +28,8 @@ public record Footprint(double bytesHeld, double bytesLeft, long threads, double
 
   public static final int CALLS = 100_000;
 
-  /** The target for {@link #bytesHeld}. */
-  public static final int MOST_BYTES = 320;
+  /** The target for {@link #bytesHeld}: what Resilience4j holds. */
+  public static final int MOST_BYTES = 213;
 
   @SuppressWarnings("ReachabilityFenceUsage") // After a throw nothing is measured.
   public static Footprint of(Contestant contestant, int calls) {

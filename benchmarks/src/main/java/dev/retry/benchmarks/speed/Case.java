@@ -11,7 +11,10 @@ enum Case {
   ANNOTATED_SUCCESS("AnnotatedCall.success", "annotated call, success"),
   ANNOTATED_FAILURES("AnnotatedCall.twoFailures", "annotated call, two failures"),
   FUTURES("WaitingFutures.failAndWait", "100,000 futures that fail and wait"),
-  START_UP("StartUp.twoThousandBeans", "start-up with 2,000 beans"),
+  TIMEOUT("WithTimeout.oneThread", "with a timeout, one thread"),
+  TIMEOUT_SHARED("WithTimeout.twoThreads", "with a timeout, two threads"),
+  BREAKER("ClosedBreaker.oneThread", "closed breaker, one thread"),
+  BREAKER_SHARED("ClosedBreaker.twoThreads", "closed breaker, two threads"),
   FULL_BUDGET("SharedBudget.successOnOneThread", "full budget, one thread"),
   FULL_BUDGET_SHARED("SharedBudget.successOnTwoThreads", "full budget, two threads"),
   USED_BUDGET("SharedBudget.spendingOnOneThread", "budget in use, one thread"),
@@ -46,18 +49,23 @@ enum Case {
     switch (this) {
       case PLAIN_SUCCESS -> {
         targets.exactly(bytes, scores.bytes(Contestant.RETRY), 0);
-        targets.atMost(floor, scores.timesTheFloor(), 1.25);
-        targets.atLeast(lead, timesFaster, 3);
+        targets.atMost(floor, scores.timesTheFloor(), 1.15);
+        targets.note(lead, timesFaster);
       }
       case PLAIN_FAILURES -> {
         targets.atMost(floor, scores.timesTheFloor(), 1.4);
         targets.note(lead, timesFaster);
       }
       case ANNOTATED_SUCCESS -> {
-        targets.atMost(bytes, scores.bytes(Contestant.RETRY), 160);
+        double floorBytes = scores.bytes(Contestant.FLOOR);
+        targets.atMost(
+            bytes + " beyond the floor's", scores.bytes(Contestant.RETRY) - floorBytes, 0);
         targets.atLeast(lead, timesFaster, 3);
       }
-      case ANNOTATED_FAILURES -> targets.atLeast(lead, timesFaster, 2);
+      case ANNOTATED_FAILURES -> {
+        targets.atMost(floor, scores.timesTheFloor(), 1.15);
+        targets.note(lead, timesFaster);
+      }
       case FUTURES -> {
         targets.atLeast(lead, timesFaster, 1);
         targets.atMost(
@@ -65,8 +73,7 @@ enum Case {
             Footprint.of(Contestant.RETRY, Footprint.CALLS).bytesHeld(),
             Footprint.MOST_BYTES);
       }
-      case START_UP ->
-          targets.atMost(label + ": our time / best peer's", scores.timesTheBestPeer(), 1.05);
+      case TIMEOUT, TIMEOUT_SHARED, BREAKER, BREAKER_SHARED -> targets.over(lead, timesFaster, 1);
       case FULL_BUDGET, FULL_BUDGET_SHARED, USED_BUDGET, USED_BUDGET_SHARED -> {}
     }
   }

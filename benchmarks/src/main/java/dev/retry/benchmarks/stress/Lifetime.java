@@ -24,6 +24,7 @@ public final class Lifetime implements Runnable {
             .bannerMode(Banner.Mode.OFF)
             .registerShutdownHook(false) // Its thread would keep the first class loader.
             .properties(
+                "logging.level.dev.retry=error", // Each shutdown warns of the call that it ends.
                 "retry.defaults.delay=1ms",
                 "retry.defaults.budget=10%",
                 "retry.strategies.patient.type=constant",
