@@ -1,6 +1,6 @@
 create table retry_calls (
-  task_instance varchar(100) not null,
   task_name varchar(100) not null,
+  task_instance varchar(100) not null,
   task_data varbinary,
   execution_time timestamp with time zone not null,
   picked boolean not null,
@@ -10,7 +10,7 @@ create table retry_calls (
   consecutive_failures int,
   last_heartbeat timestamp with time zone,
   version bigint not null,
-  primary key (task_instance, task_name)
+  primary key (task_name, task_instance)
 );
 create index retry_calls_due on retry_calls (execution_time, task_instance);
 create index retry_calls_heartbeat on retry_calls (last_heartbeat);

@@ -1,6 +1,6 @@
 create table retry_calls (
-  task_instance varchar(100) not null,
   task_name varchar(100) not null,
+  task_instance varchar(100) not null,
   task_data longblob,
   execution_time datetime(6) not null,
   picked boolean not null,
@@ -10,7 +10,7 @@ create table retry_calls (
   consecutive_failures int,
   last_heartbeat datetime(6),
   version bigint not null,
-  primary key (task_instance, task_name),
+  primary key (task_name, task_instance),
   index retry_calls_due (execution_time, task_instance),
   index retry_calls_heartbeat (last_heartbeat)
 ) engine = InnoDB character set utf8mb4 collate utf8mb4_bin;

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Primary;
@@ -126,9 +127,27 @@ class AdviceTest extends InOneApp {
     }
   }
 
+  static class AllLazy {
+    @Bean
+    static LazyInitializationBeanFactoryPostProcessor lazyInitialization() {
+      return new LazyInitializationBeanFactoryPostProcessor();
+    }
+
+    @Bean
+    Mailer mailer(Script script) {
+      return new Mailer(script);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
-      classes = {LazyMailer.class, ScopedMailer.class, SecondName.class, ByInterface.class})
+      classes = {
+        LazyMailer.class,
+        ScopedMailer.class,
+        SecondName.class,
+        ByInterface.class,
+        AllLazy.class
+      })
   void anyKindOfBeanRunsItsRows(Class<?> kind) {
     start(kind);
     db.insert("mail", Db.row("[\"a\"]"));

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -443,6 +444,17 @@ abstract class OnAnyDatabase {
         .extracting(DeadLetter::arguments, DeadLetter::attempts, DeadLetter::outcome)
         .containsExactly(arguments, 0, Outcome.HARD_STOP);
     assertThat(script.attempts).isEmpty();
+  }
+
+  @Test
+  void instancesThatStartTogetherShareOneNewTable() {
+    Runnable instance = () -> Apps.start(pool, "retry.durable.table=raced").close();
+    List<CompletableFuture<Void>> starts =
+        IntStream.range(0, 3)
+            .mapToObj(i -> CompletableFuture.runAsync(instance, task -> new Thread(task).start()))
+            .toList();
+    starts.forEach(CompletableFuture::join);
+    assertThat(db.count("raced")).isZero();
   }
 
   @Test

@@ -1,18 +1,33 @@
 package dev.retry.durable;
 
+import static dev.retry.durable.fixture.Apps.eventually;
 import static dev.retry.durable.fixture.Apps.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import com.github.kagkarlsson.scheduler.Scheduler;
+import com.github.kagkarlsson.scheduler.SchedulerName;
+import com.github.kagkarlsson.scheduler.task.Task;
+import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import dev.retry.durable.fixture.Calls;
+import dev.retry.durable.internal.DeadLettersEndpoint;
+import dev.retry.durable.internal.DeadLettersEndpointWrites;
 import dev.retry.spring.Retryable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
+import java.util.List;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.jdbc.init.DataSourceScriptDatabaseInitializer;
+import org.springframework.boot.sql.init.DatabaseInitializationSettings;
+import org.springframework.boot.sql.init.dependency.DatabaseInitializationDependencyConfigurer;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
@@ -135,6 +150,54 @@ class StartupTest extends InOneApp {
         .getBean(Calls.class)
         .plain("a");
     assertThat(db.count("jobs.outbox")).isOne();
+  }
+
+  @Import(DatabaseInitializationDependencyConfigurer.class)
+  static class Migration {
+    /** Lazy, so that it runs only if something waits for it. */
+    @Bean
+    @Lazy
+    DataSourceScriptDatabaseInitializer migration(DataSource source) {
+      var settings = new DatabaseInitializationSettings();
+      settings.setSchemaLocations(List.of("classpath:dev/retry/durable/schema-h2.sql"));
+      return new DataSourceScriptDatabaseInitializer(source, settings);
+    }
+  }
+
+  @Test
+  void theTableIsLookedForAfterTheMigrations() {
+    start(Migration.class, "retry.durable.initialize-schema=never");
+    assertThat(letters().list(1)).isEmpty();
+  }
+
+  @Test
+  void theEndpointHasNoWriteOperationsUntilTheyAreAllowed() {
+    start("management.endpoints.web.exposure.include=deadletters");
+    assertThat(app.getBeanNamesForType(DeadLettersEndpoint.class)).hasSize(1);
+    assertThat(app.getBeanNamesForType(DeadLettersEndpointWrites.class)).isEmpty();
+  }
+
+  @Test
+  void anApplicationsOwnDbSchedulerRunsBesideItAndFindsNoBeanToAdopt() {
+    Calls calls = start(Calls.class).getBean(Calls.class);
+    assertThat(app.getBeanNamesForType(Scheduler.class)).isEmpty();
+    assertThat(app.getBeanNamesForType(Task.class)).isEmpty();
+    db.jdbc.execute("create table scheduled_tasks as select * from retry_calls");
+    var task =
+        Tasks.oneTime("write")
+            .execute(
+                (instance, context) ->
+                    new JdbcTemplate(pool).update("insert into effects values ('theirs')"));
+    Scheduler theirs =
+        Scheduler.create(pool, task).schedulerName(new SchedulerName.Fixed("theirs")).build();
+    theirs.schedule(task.instance("1"), Instant.EPOCH);
+    theirs.start();
+    try {
+      calls.write("ours");
+      eventually(() -> assertThat(db.effects()).containsExactly("ours", "theirs"));
+    } finally {
+      theirs.stop();
+    }
   }
 
   static class Late implements Runnable {

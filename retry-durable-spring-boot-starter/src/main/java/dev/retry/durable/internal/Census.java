@@ -31,9 +31,7 @@ final class Census implements SmartLifecycle {
   /** The rows of one name that are {@code waiting}, {@code dead} or {@code unknown}. */
   record Group(String name, String state) {}
 
-  /**
-   * @param lag how long the most overdue call of a known name has waited for a thread
-   */
+  /** The lag is how long the most overdue call of a known name has waited for a thread. */
   record Figures(Map<Group, Long> calls, Duration lag) {}
 
   /** Gets each count. */

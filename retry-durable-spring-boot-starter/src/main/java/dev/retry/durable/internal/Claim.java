@@ -39,7 +39,7 @@ final class Claim {
 
   /** The work is done, even if another instance has taken the row for dead. */
   void remove() {
-    insist(jdbc -> table.delete(jdbc, stored.id()));
+    insist(jdbc -> table.deleteAnyVersion(jdbc, stored));
   }
 
   /** False if another instance has taken it. */
@@ -48,11 +48,11 @@ final class Claim {
   }
 
   boolean isHeld() {
-    return insist(jdbc -> table.version(jdbc, stored.id())).contains(stored.version());
+    return insist(jdbc -> table.version(jdbc, stored)).contains(stored.version());
   }
 
   boolean isGone() {
-    return insist(jdbc -> table.version(jdbc, stored.id())).isEmpty();
+    return insist(jdbc -> table.version(jdbc, stored)).isEmpty();
   }
 
   private <T> T insist(Function<JdbcTemplate, T> statement) {

@@ -91,13 +91,21 @@ final class Database {
         }
         return result;
       } catch (RuntimeException failure) {
-        if (manual && !connection.isClosed()) {
-          connection.rollback();
+        if (manual) {
+          rollBack(connection, failure);
         }
         throw failure;
       }
     } catch (SQLException failure) {
       throw failed(failure);
+    }
+  }
+
+  private static void rollBack(Connection connection, RuntimeException why) {
+    try {
+      connection.rollback();
+    } catch (SQLException broken) {
+      why.addSuppressed(broken);
     }
   }
 

@@ -4,6 +4,7 @@ import static dev.retry.durable.internal.Json.MAPPER;
 
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.ser.PropertyWriter;
 import java.util.Arrays;
 import java.util.Collection;
@@ -75,7 +76,7 @@ final class Shape {
       for (Iterator<PropertyWriter> all = writers.findValueSerializer(type).properties();
           all.hasNext(); ) {
         PropertyWriter property = all.next();
-        if (property.getMember() != null) {
+        if (property.getMember() != null && property.getAnnotation(JsonSerialize.class) == null) {
           add(place + "." + property.getName(), property.getMember().getValue(value));
         }
       }

@@ -21,6 +21,8 @@ final class Table {
   /** A frozen instance can hold the lock on its row for any time. */
   private static final int LOCK_WAIT_SECONDS = 2;
 
+  private static final String KEY = " where task_name = ? and task_instance = ?";
+
   /** A row as it was read. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Stored(String id, String name, long version, byte[] data) {
@@ -29,9 +31,7 @@ final class Table {
     }
   }
 
-  /**
-   * @param oldest the earliest time at which one that nobody runs is due
-   */
+  /** The rows of one name, and the earliest time at which one that nobody runs is due. */
   record Count(String name, long all, long dead, @Nullable Instant oldest) {}
 
   private final Database database;
@@ -56,28 +56,31 @@ final class Table {
     String sql =
         "update "
             + name
-            + " set task_data = ?, execution_time = ?, picked = false, picked_by = null, last_heartbeat = null, version = version + 1 where task_instance = ? and version = ?";
-    return jdbc.update(sql, impatient(values(data, due, stored.id(), stored.version()))) > 0;
+            + " set task_data = ?, execution_time = ?, picked = false, picked_by = null, last_heartbeat = null, version = version + 1"
+            + KEY
+            + " and version = ?";
+    return jdbc.update(
+            sql, impatient(values(data, due, stored.name(), stored.id(), stored.version())))
+        > 0;
   }
 
   /** False if it has changed since it was read. */
   boolean delete(JdbcTemplate jdbc, Stored stored) {
     return jdbc.update(
-            "delete from " + name + " where task_instance = ? and version = ?",
-            values(stored.id(), stored.version()))
+            "delete from " + name + KEY + " and version = ?",
+            values(stored.name(), stored.id(), stored.version()))
         > 0;
   }
 
-  /** Whoever has it by now. */
-  boolean delete(JdbcTemplate jdbc, String id) {
-    return jdbc.update("delete from " + name + " where task_instance = ?", values(id)) > 0;
+  boolean deleteAnyVersion(JdbcTemplate jdbc, Stored stored) {
+    return jdbc.update("delete from " + name + KEY, values(stored.name(), stored.id())) > 0;
   }
 
   /** Empty if the row is gone. It takes the lock so as to wait for a commit that is under way. */
-  List<Long> version(JdbcTemplate jdbc, String id) {
+  List<Long> version(JdbcTemplate jdbc, Stored stored) {
     return jdbc.query(
-        "select version from " + name + " where task_instance = ? for update",
-        impatient(values(id)),
+        "select version from " + name + KEY + " for update",
+        impatient(values(stored.name(), stored.id())),
         (found, number) -> found.getLong(1));
   }
 

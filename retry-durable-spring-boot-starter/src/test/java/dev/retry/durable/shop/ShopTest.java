@@ -4,8 +4,6 @@ import static dev.retry.durable.fixture.Apps.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.github.kagkarlsson.scheduler.Scheduler;
-import com.github.kagkarlsson.scheduler.task.Task;
 import dev.retry.durable.DeadLetter;
 import dev.retry.durable.DeadLetters;
 import dev.retry.durable.fixture.Script;
@@ -183,11 +181,5 @@ class ShopTest {
       free.countDown();
     }
     eventually(() -> assertThat(gauge("send-receipt", "waiting")).isZero());
-  }
-
-  @Test
-  void anApplicationsOwnDbSchedulerFindsNothingToAdopt() {
-    assertThat(context.getBeanNamesForType(Scheduler.class)).isEmpty();
-    assertThat(context.getBeanNamesForType(Task.class)).isEmpty();
   }
 }

@@ -56,7 +56,7 @@ final class Child implements AutoCloseable {
                 "retry.strategies.calls.budget=none",
                 "retry.strategies.calls.max-attempts=100"),
             Stream.of(settings))
-        .forEach(setting -> all.put(setting.split("=")[0], "--" + setting));
+        .forEach(setting -> all.put(setting.substring(0, setting.indexOf('=')), "--" + setting));
     return Stream.concat(Stream.of(Node.class.getName()), all.values().stream()).toList();
   }
 

@@ -15,7 +15,8 @@ final class Relay implements AutoCloseable {
 
   final String url;
   private final URI server;
-  private final ServerSocket door = new ServerSocket(0, 200, InetAddress.getByName("127.0.0.1"));
+  private final ServerSocket door =
+      new ServerSocket(0, 200, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private boolean down;
 
