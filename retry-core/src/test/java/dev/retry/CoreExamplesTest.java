@@ -14,6 +14,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +54,17 @@ class CoreExamplesTest {
     assertThat(user).isEqualTo(new User(7));
     assertThatThrownBy(() -> retry.call(() -> api.fetch(-1)))
         .isInstanceOf(FileNotFoundException.class);
+  }
+
+  @Test
+  void aCaseHasItsOwnCount() {
+    Retry retry =
+        Retry.builder(maxAttempts(3, constant(ofMillis(100))))
+            .on(TimeoutException.class, maxAttempts(10, constant(ofMillis(1))))
+            .build();
+
+    assertThatThrownBy(() -> retry.call(new Script(new TimeoutException())))
+        .hasMessageContaining("after 10 attempts");
   }
 
   @Test
