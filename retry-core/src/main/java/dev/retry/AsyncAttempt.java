@@ -208,11 +208,11 @@ final class AsyncAttempt extends RunningAttempt implements Pending {
 
   @Override
   public void watching(Runnable step) {
-    Nest outer = enter();
+    Nest outer = watchThread();
     try {
       step.run();
     } finally {
-      exit(outer);
+      releaseThread(outer);
     }
   }
 

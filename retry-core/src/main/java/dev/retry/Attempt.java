@@ -39,7 +39,7 @@ public final class Attempt {
 
   /** A UUID that is the same in every attempt of this call, and so fit for an idempotency key. */
   public String callId() {
-    return running.call.id();
+    return running.callId();
   }
 
   @Override

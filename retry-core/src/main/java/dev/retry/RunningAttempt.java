@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt: its number, its way to be cancelled, and how it ended. */
-class RunningAttempt {
+class RunningAttempt implements CurrentAttempt.Running {
 
   final Call<?> call;
   final Policy policy;
@@ -58,29 +58,38 @@ class RunningAttempt {
 
   /** Calls the operation, and keeps its value or failure. */
   final <A> void invoke(Invoker<A> invoker, A operation) {
-    var shown = new Attempt(this);
     @Nullable Object[] cell = policy.method == null ? null : CurrentAttempt.cell();
-    Object outerAttempt = cell == null ? null : CurrentAttempt.swap(cell, shown);
-    Nest outerNest = enter();
+    Object outerAttempt = cell == null ? null : CurrentAttempt.swap(cell, this);
+    Nest outerNest = watchThread();
     try {
-      value = invoker.attempt(operation, shown);
+      value = invoker.attempt(operation, invoker.needsAttempt() ? new Attempt(this) : null);
     } catch (Throwable thrown) {
       failure = thrown;
     }
-    exit(outerNest);
+    releaseThread(outerNest);
     if (cell != null) {
       CurrentAttempt.swap(cell, outerAttempt);
     }
   }
 
-  final @Nullable Nest enter() {
+  @Override
+  public final Scope enter() {
+    Object outerAttempt = CurrentAttempt.swap(CurrentAttempt.cell(), this);
+    Nest outerNest = watchThread();
+    return () -> {
+      releaseThread(outerNest);
+      CurrentAttempt.swap(CurrentAttempt.cell(), outerAttempt);
+    };
+  }
+
+  final @Nullable Nest watchThread() {
     if (watch != null) {
       watch.enter();
     }
     return nest == null ? null : Nest.swap(nest);
   }
 
-  final void exit(@Nullable Nest outer) {
+  final void releaseThread(@Nullable Nest outer) {
     if (nest != null) {
       Nest.swap(outer);
     }
@@ -125,7 +134,18 @@ class RunningAttempt {
     return timedOut || call.isUnwanted() || (thread != null && thread.isInterrupted());
   }
 
-  final Optional<Duration> timeLeft() {
+  @Override
+  public final int number() {
+    return number;
+  }
+
+  @Override
+  public final String callId() {
+    return call.id();
+  }
+
+  @Override
+  public final Optional<Duration> timeLeft() {
     return timeout == null ? Optional.empty() : Optional.of(timeout.left());
   }
 

@@ -36,7 +36,11 @@ class ChannelTest extends Fixture implements Channel {
   private AsyncCall prepare() {
     Retry retry = attempts(3).executor(Runnable::run).build();
     return Engine.of(retry)
-        .prepare((operation, attempt) -> attempt, "operation", this, CallerContext.NONE);
+        .prepare(
+            Invokers.CALL_WITH_ATTEMPT,
+            (Retry.AttemptOperation<Attempt, Exception>) attempt -> attempt,
+            this,
+            CallerContext.NONE);
   }
 
   private AsyncCall start() {

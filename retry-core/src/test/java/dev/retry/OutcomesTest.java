@@ -193,7 +193,10 @@ class OutcomesTest extends Fixture {
 
     Step step =
         Engine.of(Retry.of(always()))
-            .step((list, attempt) -> list.add(attempt.number()), numbers, most);
+            .step(
+                Invokers.RUN_WITH_ATTEMPT,
+                (Retry.AttemptAction<Exception>) attempt -> numbers.add(attempt.number()),
+                most);
 
     assertThat(step).isInstanceOf(Step.Done.class);
     assertThat(numbers).containsExactly(Integer.MAX_VALUE);

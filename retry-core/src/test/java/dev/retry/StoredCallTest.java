@@ -59,9 +59,9 @@ class StoredCallTest extends Fixture {
     Step step =
         Engine.of(retry)
             .step(
-                (none, attempt) ->
-                    Script.raise(new IOException(attempt.callId() + attempt.number())),
-                "",
+                Invokers.RUN_WITH_ATTEMPT,
+                (Retry.AttemptAction<Exception>)
+                    attempt -> Script.raise(new IOException(attempt.callId() + attempt.number())),
                 stored);
 
     assertThat(step)

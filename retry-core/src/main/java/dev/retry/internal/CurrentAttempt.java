@@ -1,6 +1,5 @@
 package dev.retry.internal;
 
-import dev.retry.Attempt;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -9,6 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The attempt of the innermost annotated method whose body runs on this thread. */
 public final class CurrentAttempt {
+
+  /** An attempt that has an object. Entering it makes a thread one of its own. */
+  public interface Running extends CallerContext {
+    int number();
+
+    String callId();
+
+    Optional<Duration> timeLeft();
+  }
 
   /** Stands for a first attempt that has no object. Its call's id takes its place, once made. */
   public static final Object FIRST = new Object();
@@ -29,7 +37,7 @@ public final class CurrentAttempt {
   }
 
   /**
-   * Sets an {@link Attempt}, {@link #FIRST} or nothing, and returns what was there. Whoever swaps
+   * Sets a {@link Running}, {@link #FIRST} or nothing, and returns what was there. Whoever swaps
    * puts that back afterwards.
    */
   @SuppressWarnings("ReferenceEquality")
@@ -48,20 +56,25 @@ public final class CurrentAttempt {
     return (boolean[]) Objects.requireNonNull(cell[IS_FIRST]);
   }
 
+  /** For a body that goes on elsewhere. Only inside an asynchronous attempt. */
+  public static Running running() {
+    return (Running) Objects.requireNonNull(read(cell()));
+  }
+
   /** From 1, or 0 outside any attempt. */
   public static int number() {
     Object current = read(cell());
-    return current instanceof Attempt attempt ? attempt.number() : current == null ? 0 : 1;
+    return current instanceof Running attempt ? attempt.number() : current == null ? 0 : 1;
   }
 
   public static Optional<Duration> timeLeft() {
-    return read(cell()) instanceof Attempt attempt ? attempt.timeLeft() : Optional.empty();
+    return read(cell()) instanceof Running attempt ? attempt.timeLeft() : Optional.empty();
   }
 
   /** Null outside any attempt. */
   public static @Nullable String callId() {
     Object current = read(cell());
-    if (current instanceof Attempt attempt) {
+    if (current instanceof Running attempt) {
       return attempt.callId();
     }
     if (FIRST.equals(current)) {

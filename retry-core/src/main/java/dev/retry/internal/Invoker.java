@@ -14,10 +14,9 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface Invoker<A> {
 
-  /** The attempt is null if it is a blocking call's first and nothing needs an object for it. */
+  /** The attempt is null unless it {@link #needsAttempt}. */
   @Nullable Object attempt(A operation, @Nullable Attempt attempt) throws Throwable;
 
-  /** Whether {@link #attempt} must never be given null. */
   default boolean needsAttempt() {
     return false;
   }

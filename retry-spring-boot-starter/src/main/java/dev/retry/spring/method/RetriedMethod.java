@@ -42,7 +42,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
       throws Throwable {
     return direct
         ? RetryInterceptor.repeatable(invocation).proceed()
-        : adapter.adapt(adapter.proceed(invocation, attempt));
+        : adapter.adapt(adapter.proceed(invocation));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.retry.spring.method;
 
-import dev.retry.Attempt;
 import dev.retry.spring.config.Problems;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
@@ -14,8 +13,7 @@ public interface ReturnAdapter {
   @Nullable Object call(RetriedMethod method, ProxyMethodInvocation invocation);
 
   /** Makes one attempt of a method that is not blocking. */
-  default @Nullable Object proceed(ProxyMethodInvocation invocation, @Nullable Attempt attempt)
-      throws Throwable {
+  default @Nullable Object proceed(ProxyMethodInvocation invocation) throws Throwable {
     // AspectJ advice further in needs a thread-local that only the caller's thread has.
     return ExposeInvocationInterceptor.INSTANCE.invoke(invocation.invocableClone());
   }

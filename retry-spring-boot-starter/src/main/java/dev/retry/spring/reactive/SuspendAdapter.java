@@ -1,6 +1,6 @@
 package dev.retry.spring.reactive;
 
-import dev.retry.Attempt;
+import dev.retry.internal.CurrentAttempt;
 import dev.retry.spring.context.Carriers;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.ReturnAdapter;
@@ -44,10 +44,10 @@ public record SuspendAdapter(PublisherAdapter publishers, boolean returnsMono)
 
   /** The first attempt is left in the caller's context as it is, like a call with no retry. */
   @Override
-  public @Nullable Object proceed(ProxyMethodInvocation invocation, @Nullable Attempt attempt)
-      throws Throwable {
+  public @Nullable Object proceed(ProxyMethodInvocation invocation) throws Throwable {
     var later = (InContext) continuation(invocation);
-    Continuation<?> base = Objects.requireNonNull(attempt).number() == 1 ? later.caller : later;
+    CurrentAttempt.Running attempt = CurrentAttempt.running();
+    Continuation<?> base = attempt.number() == 1 ? later.caller : later;
     return ExposeInvocationInterceptor.INSTANCE.invoke(
         with(invocation, base, ThreadElement.ofAttempt(attempt)));
   }

@@ -1,6 +1,5 @@
 package dev.retry.spring.reactive;
 
-import dev.retry.Attempt;
 import dev.retry.internal.CallerContext;
 import dev.retry.internal.CurrentAttempt;
 import kotlin.coroutines.AbstractCoroutineContextElement;
@@ -26,14 +25,9 @@ final class ThreadElement extends AbstractCoroutineContextElement
     return new ThreadElement(CALLER, caller);
   }
 
-  /** Keeps the static methods of {@code Retries} right. */
-  static ThreadElement ofAttempt(Attempt attempt) {
-    return new ThreadElement(
-        ATTEMPT,
-        () -> {
-          Object outer = CurrentAttempt.swap(CurrentAttempt.cell(), attempt);
-          return () -> CurrentAttempt.swap(CurrentAttempt.cell(), outer);
-        });
+  /** Keeps the static methods of {@code Retries} right, and shows the guard what the body does. */
+  static ThreadElement ofAttempt(CurrentAttempt.Running attempt) {
+    return new ThreadElement(ATTEMPT, attempt);
   }
 
   @Override
