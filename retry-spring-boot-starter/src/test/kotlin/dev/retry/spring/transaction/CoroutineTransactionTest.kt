@@ -43,9 +43,7 @@ class CoroutineTransactionTest {
     open fun stream(work: suspend () -> Int): Flow<Int> = flow { emit(work()) }
 
     /** Emits nothing, since a stream that has emitted is never retried. */
-    @Retryable
-    @Transactional
-    open fun silent(work: suspend () -> Int): Flow<Int> = flow { work() }
+    @Retryable @Transactional open fun silent(work: suspend () -> Int): Flow<Int> = flow { work() }
 
     @Retryable
     open suspend fun plain(work: suspend () -> Int): Int {
@@ -86,8 +84,7 @@ class CoroutineTransactionTest {
       1
     }
 
-    val bookings =
-      bookings(mode) { if (flow) it.silent(work).collect() else it.place(work) }
+    val bookings = bookings(mode) { if (flow) it.silent(work).collect() else it.place(work) }
 
     assertThat(bookings).hasSize(rows)
     assertThat(log.warnings().filter { "its transaction committed" in it }).hasSize(warned)
@@ -103,8 +100,7 @@ class CoroutineTransactionTest {
       error("a later step")
     }
 
-    val bookings =
-      bookings(mode) { if (flow) it.plainStream(work).collect() else it.plain(work) }
+    val bookings = bookings(mode) { if (flow) it.plainStream(work).collect() else it.plain(work) }
 
     assertThat(bookings).hasSize(rows)
     assertThat(log.warnings().filter { "is retried although" in it }).hasSize(warned)
