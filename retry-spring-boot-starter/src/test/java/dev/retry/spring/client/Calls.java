@@ -49,7 +49,8 @@ record Calls(ApplicationContext context) {
 
   static ApplicationContextRunner app(String entry) {
     return Apps.app("retry.strategies.payments: " + entry)
-        .withPropertyValues("retry.defaults.type=constant");
+        .withPropertyValues(
+            "retry.defaults.type=constant", "retry.strategies.payments.delay=100ms");
   }
 
   static void in(ApplicationContextRunner app, ThrowingConsumer<Calls> test) {
