@@ -54,6 +54,7 @@ public enum JdkAdapter implements ReturnAdapter {
   }
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns it as what it is.
   public @Nullable Object call(RetriedMethod method, ProxyMethodInvocation invocation) {
     if (this == FUTURE) {
       return method.engine().callAsync(method, invocation);

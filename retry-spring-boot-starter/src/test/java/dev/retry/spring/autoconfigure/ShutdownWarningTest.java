@@ -3,7 +3,6 @@ package dev.retry.spring.autoconfigure;
 import static dev.retry.spring.fixture.Apps.realTime;
 import static dev.retry.spring.runners.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.Retry;
 import dev.retry.spring.Retries;
@@ -11,6 +10,7 @@ import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.fixture.RetryLog;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -25,7 +25,7 @@ class ShutdownWarningTest {
         .run(
             context -> {
               Retry retry = context.getBean(Retries.class).get("default");
-              var blocking = new Thread(() -> catchThrowable(() -> retry.call(Flaky.down()::call)));
+              var blocking = new Thread(new FutureTask<>(() -> retry.call(Flaky.down()::call)));
               blocking.start();
               for (int call = 0; call < 2; call++) {
                 assertThat(retry.callAsync(() -> CompletableFuture.failedFuture(new IOException())))
