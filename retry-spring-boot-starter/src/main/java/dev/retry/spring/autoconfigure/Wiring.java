@@ -47,12 +47,14 @@ final class Wiring {
   final @Nullable Transactions transactions;
 
   private final ConfigurableListableBeanFactory beans;
+  private final boolean hasReactor;
   private final Carriers carriers;
   private final Supplier<List<ResponseReader>> readers;
   private final Supplier<List<ReturnAdapter.Finder>> finders;
 
   Wiring(ConfigurableListableBeanFactory beans, Environment environment) {
     this.beans = beans;
+    hasReactor = has("reactor.core.publisher.Mono");
     readers = later(() -> beans.getBeanProvider(ResponseReader.class).orderedStream().toList());
     finders =
         later(
@@ -111,12 +113,11 @@ final class Wiring {
     Site site = placement.site();
     ReturnAdapter reactive = null;
     if (site.usesCoroutines()) {
-      if (has("kotlinx.coroutines.reactor.MonoKt") && has("reactor.core.publisher.Mono")) {
+      if (hasReactor && has("kotlinx.coroutines.reactor.MonoKt")) {
         reactive =
             site.isSuspending() ? SuspendAdapter.of(site, carriers) : FlowAdapter.of(carriers);
       }
-    } else if (site.returnClass().getName().matches("(reactor|org\\.reactivestreams)\\..*")
-        && has("reactor.core.publisher.Mono")) {
+    } else if (hasReactor) {
       reactive = PublisherAdapter.of(site, carriers);
     }
     return reactive == null ? JdkAdapter.of(site, this::isAsyncEnabled, problems) : reactive;

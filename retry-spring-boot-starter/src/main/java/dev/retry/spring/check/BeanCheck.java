@@ -31,6 +31,7 @@ final class BeanCheck {
   private final Proxies proxies;
   private final Combinations combinations;
   private final OtherLibraries others;
+  private final SelfCalls selfCalls = new SelfCalls();
   private final Set<Class<?>> warnedOf = ConcurrentHashMap.newKeySet();
   private final Set<List<Object>> passed = ConcurrentHashMap.newKeySet();
 
@@ -79,7 +80,7 @@ final class BeanCheck {
     for (Placement placement : placements.in(type)) {
       if (reach.check(placement, problems)) {
         retried.add(placement.site());
-        OtherLibraries.checkAlone(placement.site(), problems);
+        OtherLibraries.checkAlone(placement, problems);
         checkRivals(placement, problems);
         RetriedMethod method =
             complete || !awaitsFallback(placement) ? methods.prepare(placement, problems) : null;
@@ -94,7 +95,7 @@ final class BeanCheck {
     }
     if (warnedOf.add(retried.isEmpty() ? type : retried.get(0).type())) {
       reach.warnOfSkipped();
-      SelfCalls.warn(type, retried);
+      selfCalls.warn(type, retried);
       placements.in(type).forEach(BeanCheck::warnOfCallback);
       combinations.warn(prepared);
       prepared.forEach(others::warnOfHiddenFailures);
@@ -104,7 +105,7 @@ final class BeanCheck {
   private static void warnOfCallback(Placement placement) {
     for (String callback : List.of("PostConstruct", "PreDestroy")) {
       if (placement.origin() == Placement.Origin.METHOD
-          && placement.site().annotation("jakarta.annotation." + callback) != null) {
+          && placement.others().containsKey("jakarta.annotation." + callback)) {
         Logs.RETRY.warn(
             placement.site().name()
                 + " is not retried when Spring calls it for @"

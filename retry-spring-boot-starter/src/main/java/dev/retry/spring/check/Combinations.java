@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.util.ClassUtils;
@@ -27,11 +26,10 @@ final class Combinations {
   private static final String CACHEABLE = "org.springframework.cache.annotation.Cacheable";
 
   /** The packages whose annotations only work through a proxy. */
-  private static final Pattern ADVICE =
-      Pattern.compile(
-          "(org\\.springframework\\.(cache|resilience|retry|security\\.access(\\.prepost)?)(\\.annotation)?"
-              + "|io\\.github\\.resilience4j\\.\\w+\\.annotation)\\.\\w+"
-              + "|.*\\.(Async|Observed|Timed|Counted|RolesAllowed)");
+  private static final String ADVICE =
+      "(org\\.springframework\\.(cache|resilience|retry|security\\.access(\\.prepost)?)(\\.annotation)?"
+          + "|io\\.github\\.resilience4j\\.\\w+\\.annotation)\\.\\w+"
+          + "|.*\\.(Async|Observed|Timed|Counted|RolesAllowed|Transactional)";
 
   private final Predicate<Site> transactional;
   private final Predicate<Site> writing;
@@ -127,7 +125,7 @@ final class Combinations {
         fallback
             .methodAnnotations()
             .map(found -> found.getType().getName())
-            .filter(type -> ADVICE.matcher(type).matches() || type.endsWith(".Transactional"))
+            .filter(type -> type.matches(ADVICE))
             .map(type -> "@" + ClassUtils.getShortName(type))
             .distinct()
             .toList();

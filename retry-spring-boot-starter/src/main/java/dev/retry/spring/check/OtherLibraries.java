@@ -3,16 +3,17 @@ package dev.retry.spring.check;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.FallbackMethod;
+import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.Site;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.Ordered;
@@ -26,8 +27,6 @@ final class OtherLibraries {
   private static final String SPRING_RETRY = "org.springframework.retry.annotation.Retryable";
   private static final String SPRING = "org.springframework.resilience.annotation.Retryable";
   private static final String RESILIENCE4J = "io.github.resilience4j.";
-  private static final List<String> RESILIENCE4J_KINDS =
-      List.of("CircuitBreaker", "RateLimiter", "TimeLimiter", "Bulkhead");
 
   private final ConfigurableListableBeanFactory beans;
   private final int ourOrder;
@@ -37,8 +36,9 @@ final class OtherLibraries {
     this.ourOrder = ourOrder;
   }
 
-  static void checkAlone(Site site, Problems problems) {
-    for (String other : retriesOn(site)) {
+  static void checkAlone(Placement placement, Problems problems) {
+    Site site = placement.site();
+    for (String other : retriesIn(placement.others())) {
       problems.add(
           site.name()
               + " is retried by this library and by @"
@@ -48,12 +48,11 @@ final class OtherLibraries {
     }
   }
 
-  private static List<String> retriesOn(Site site) {
-    return Stream.concat(site.methodAnnotations(), site.typeAnnotations())
-        .map(found -> found.getType().getName())
-        .filter(type -> Placements.OTHER_RETRIES.contains(type) && !type.equals(RECOVER))
-        .distinct()
-        .toList();
+  private static List<String> retriesIn(Map<String, ?> annotations) {
+    List<String> retries = new ArrayList<>(Placements.OTHER_RETRIES);
+    retries.retainAll(annotations.keySet());
+    retries.remove(RECOVER);
+    return retries;
   }
 
   /** Tells an application that is half moved what is left. */
@@ -65,7 +64,7 @@ final class OtherLibraries {
           sites.stream().anyMatch(site -> site.annotation(SPRING_RETRY) != null);
       for (Site site : sites) {
         if (site.annotation(RECOVER) == null) {
-          retriesOn(site)
+          retriesIn(site.annotations())
               .forEach(by -> left.computeIfAbsent(by, key -> new TreeSet<>()).add(site.name()));
         } else if (!usesSpringRetry) {
           Logs.RETRY.warn(
@@ -103,14 +102,20 @@ final class OtherLibraries {
   /** Whichever of two fallbacks is further in hides every failure from the advice outside it. */
   void warnOfHiddenFailures(RetriedMethod method) {
     Site site = method.site();
-    for (String kind : RESILIENCE4J_KINDS) {
-      String part = kind.toLowerCase(Locale.ROOT);
-      MergedAnnotation<?> theirs = site.annotation(RESILIENCE4J + part + ".annotation." + kind);
+    for (MergedAnnotation<?> theirs : method.placement().others().values()) {
+      if (!theirs.getType().getName().startsWith(RESILIENCE4J)) {
+        continue;
+      }
+      String kind = theirs.getType().getSimpleName();
       Integer order =
-          theirs == null
-              ? null
-              : orderOf(RESILIENCE4J + "spring6." + part + ".configure." + kind + "Aspect");
-      if (theirs == null || order == null) {
+          orderOf(
+              RESILIENCE4J
+                  + "spring6."
+                  + kind.toLowerCase(Locale.ROOT)
+                  + ".configure."
+                  + kind
+                  + "Aspect");
+      if (order == null) {
         continue;
       }
       if (order <= ourOrder && kind.equals("CircuitBreaker") && method.hasFallback()) {

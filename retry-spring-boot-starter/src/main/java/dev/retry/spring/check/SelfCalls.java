@@ -6,11 +6,12 @@ import dev.retry.spring.method.Site;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Method;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.asm.ClassReader;
 import org.springframework.asm.ClassVisitor;
@@ -21,35 +22,35 @@ import org.springframework.asm.Type;
 import org.springframework.util.ClassUtils;
 
 /** Reads a bean's class files for calls of its retried methods that pass no proxy. */
-final class SelfCalls extends ClassVisitor {
+final class SelfCalls {
 
-  private final Class<?> reading;
-  private final Map<String, String> retried;
-  private final Set<String> found;
+  /**
+   * One call on {@code this}.
+   *
+   * @param called the name with the descriptor
+   */
+  private record Call(String from, String called, boolean viaSuper) {}
 
-  private SelfCalls(Class<?> reading, Map<String, String> retried, Set<String> found) {
-    super(SpringAsmInfo.ASM_VERSION);
-    this.reading = reading;
-    this.retried = retried;
-    this.found = found;
-  }
+  /** Many beans share a supertype. */
+  private final Map<Class<?>, List<Call>> bySupertype = new ConcurrentHashMap<>();
 
-  static void warn(Class<?> beanClass, List<Site> sites) {
-    Map<String, String> retried = new HashMap<>();
+  void warn(Class<?> beanClass, List<Site> sites) {
+    Set<String> found = new TreeSet<>();
     Set<Class<?>> types = Hierarchy.of(beanClass);
-    // A supertype calls a generic method by its erased signature.
     for (Class<?> type : types) {
-      for (Method method : Hierarchy.methodsOf(type)) {
-        if (sites.contains(Site.of(beanClass, method))) {
-          retried.put(method.getName() + Type.getMethodDescriptor(method), method.getName());
+      for (Call call :
+          type == beanClass ? read(type) : bySupertype.computeIfAbsent(type, SelfCalls::read)) {
+        String method = retriedName(call.called(), beanClass, types, sites);
+        if (method == null) {
+          continue;
+        }
+        String caller = call.from().replaceFirst("^lambda\\$", "").replaceFirst("\\$.*", "");
+        // An override that calls its super is already inside the retry.
+        if (!(call.viaSuper() && caller.equals(method))) {
+          found.add(Site.nameOf(type) + "." + caller + " calls " + method);
         }
       }
     }
-    Set<String> found = new TreeSet<>();
-    // Nobody can move a call that is in Spring Data's own default methods.
-    types.stream()
-        .filter(type -> !type.getName().startsWith("org.springframework.data."))
-        .forEach(type -> new SelfCalls(type, retried, found).read());
     if (!found.isEmpty()) {
       Logs.RETRY.warn(
           "A call through this passes no proxy and is not retried: "
@@ -58,40 +59,64 @@ final class SelfCalls extends ClassVisitor {
     }
   }
 
-  private void read() {
-    try (InputStream bytes = reading.getResourceAsStream(ClassUtils.getClassFileName(reading))) {
-      if (bytes != null) {
-        new ClassReader(bytes).accept(this, ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
+  /** A supertype calls a generic method by its erased signature, so all of them are searched. */
+  private static @Nullable String retriedName(
+      String called, Class<?> beanClass, Set<Class<?>> types, List<Site> sites) {
+    for (Class<?> type : types) {
+      for (Method method : Hierarchy.methodsOf(type)) {
+        if (called.startsWith(method.getName())
+            && called.equals(method.getName() + Type.getMethodDescriptor(method))
+            && sites.contains(Site.of(beanClass, method))) {
+          return method.getName();
+        }
       }
-    } catch (IOException | RuntimeException unreadable) {
-      Logs.RETRY.debug("Cannot look for self-calls in " + reading.getName(), unreadable);
     }
+    return null;
   }
 
-  @Override
-  public @Nullable MethodVisitor visitMethod(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      String @Nullable [] exceptions) {
-    // Kotlin moves the bodies of lambdas and of open suspending functions to static methods.
-    boolean hasThis =
-        (access & Opcodes.ACC_STATIC) == 0
-            || (name.matches(".*\\$(lambda|suspendImpl).*")
-                && descriptor.startsWith("(" + Type.getDescriptor(reading)));
-    if (!hasThis || (access & Opcodes.ACC_BRIDGE) != 0) {
-      return null;
+  private static List<Call> read(Class<?> type) {
+    List<Call> calls = new ArrayList<>();
+    // Nobody can move a call that is in Spring Data's own default methods.
+    if (type.getName().startsWith("org.springframework.data.")) {
+      return calls;
     }
-    String caller =
-        Site.nameOf(reading) + "." + name.replaceFirst("^lambda\\$", "").replaceFirst("\\$.*", "");
-    return new ThisTracker(
-        (called, viaSuper) -> {
-          String method = retried.get(called);
-          // An override that calls its super is already inside the retry.
-          if (method != null && !(viaSuper && caller.endsWith("." + method))) {
-            found.add(caller + " calls " + method);
-          }
-        });
+    try (InputStream bytes = type.getResourceAsStream(ClassUtils.getClassFileName(type))) {
+      if (bytes != null) {
+        new ClassReader(bytes)
+            .accept(new Collector(type, calls), ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
+      }
+    } catch (IOException | RuntimeException unreadable) {
+      Logs.RETRY.debug("Cannot look for self-calls in " + type.getName(), unreadable);
+    }
+    return calls;
+  }
+
+  private static final class Collector extends ClassVisitor {
+
+    private final Class<?> reading;
+    private final List<Call> calls;
+
+    Collector(Class<?> reading, List<Call> calls) {
+      super(SpringAsmInfo.ASM_VERSION);
+      this.reading = reading;
+      this.calls = calls;
+    }
+
+    @Override
+    public @Nullable MethodVisitor visitMethod(
+        int access,
+        String name,
+        String descriptor,
+        @Nullable String signature,
+        String @Nullable [] exceptions) {
+      // Kotlin moves the bodies of lambdas and of open suspending functions to static methods.
+      boolean hasThis =
+          (access & Opcodes.ACC_STATIC) == 0
+              || ((name.contains("$lambda") || name.contains("$suspendImpl"))
+                  && descriptor.startsWith("(" + Type.getDescriptor(reading)));
+      return hasThis && (access & Opcodes.ACC_BRIDGE) == 0
+          ? new ThisTracker((called, viaSuper) -> calls.add(new Call(name, called, viaSuper)))
+          : null;
+    }
   }
 }

@@ -7,7 +7,9 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -107,12 +109,17 @@ public record Site(Class<?> type, Method method) {
     return parameters().stream().map(Class::getSimpleName).collect(Collectors.joining(", "));
   }
 
-  /** The nearest of this type on the method or, failing that, on its class. */
+  /** By the name of its type, the nearest of each on the method or, failing that, on its class. */
+  public Map<String, MergedAnnotation<?>> annotations() {
+    Map<String, MergedAnnotation<?>> nearest = new HashMap<>(4);
+    Stream.concat(methodAnnotations(), typeAnnotations())
+        .forEach(found -> nearest.putIfAbsent(found.getType().getName(), found));
+    return nearest;
+  }
+
+  /** One of those, or null. */
   public @Nullable MergedAnnotation<?> annotation(String typeName) {
-    return Stream.concat(methodAnnotations(), typeAnnotations())
-        .filter(found -> found.getType().getName().equals(typeName))
-        .findFirst()
-        .orElse(null);
+    return annotations().get(typeName);
   }
 
   public boolean has(IntPredicate modifier) {
@@ -127,13 +134,14 @@ public record Site(Class<?> type, Method method) {
   /** The annotations on this method and those it overrides, the nearest first. */
   public Stream<MergedAnnotation<Annotation>> methodAnnotations() {
     // An inherited method can implement an interface that its own class has never heard of.
+    if (method.getDeclaringClass() == type || has(Modifier::isPrivate) || has(Modifier::isStatic)) {
+      return annotations(method);
+    }
     Stream<Method> implemented =
-        method.getDeclaringClass() == type || has(Modifier::isPrivate) || has(Modifier::isStatic)
-            ? Stream.empty()
-            : Hierarchy.of(type).stream()
-                .filter(Class::isInterface)
-                .flatMap(face -> Arrays.stream(face.getMethods()))
-                .filter(this::isReachedBy);
+        Hierarchy.of(type).stream()
+            .filter(Class::isInterface)
+            .flatMap(face -> Arrays.stream(face.getMethods()))
+            .filter(this::isReachedBy);
     return Stream.concat(Stream.of(method), implemented).flatMap(Site::annotations);
   }
 

@@ -128,7 +128,7 @@ class SelfCallsTest {
         };
     Class<?> unreadable = loader.loadClass(Careless.class.getName());
 
-    SelfCalls.warn(unreadable, Site.allOf(unreadable));
+    new SelfCalls().warn(unreadable, Site.allOf(unreadable));
 
     assertThat(log.warnings()).isEmpty();
   }
