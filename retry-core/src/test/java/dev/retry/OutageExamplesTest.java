@@ -1,5 +1,6 @@
 package dev.retry;
 
+import static dev.retry.Strategy.always;
 import static dev.retry.Strategy.constant;
 import static dev.retry.Strategy.exponential;
 import static dev.retry.Strategy.maxAttempts;
@@ -24,7 +25,9 @@ class OutageExamplesTest {
   void theRecommendedSettingsStopRetryingInAnOutage() {
     Retry retry =
         Retry.builder(maxAttempts(3, exponential(ofMillis(100), ofSeconds(30))))
+            .attemptTimeout(ofSeconds(2))
             .budget(RetryBudget.of(0.1))
+            .circuitBreaker(CircuitBreaker.of(0.5, 100, ofSeconds(10)))
             .giveUpAfter(ofSeconds(10))
             .doNotRetryOn(RetryLimitExceededException.class)
             .build();
@@ -36,6 +39,25 @@ class OutageExamplesTest {
     RetryLimitExceededException refused = giveUp(retry, this::down);
     assertThat(refused.outcome()).isEqualTo(Outcome.BUDGET_EXHAUSTED);
     assertThat(refused.attempts()).isEqualTo(1);
+
+    for (int call = 0; call < 100; call++) {
+      giveUp(retry, this::down);
+    }
+    assertThat(giveUp(retry, this::down)).isInstanceOf(CircuitOpenException.class);
+  }
+
+  @Test
+  void aClientIsGivenWhatIsLeftOfTheTimeout() {
+    Rates rates =
+        timeout -> {
+          assertThat(timeout).isBetween(Duration.ZERO, ofSeconds(2));
+          return "1.08";
+        };
+
+    Retry retry = Retry.builder(maxAttempts(3, always())).attemptTimeout(ofSeconds(2)).build();
+    String rate = retry.callWithAttempt(attempt -> rates.fetch(attempt.timeLeft().orElseThrow()));
+
+    assertThat(rate).isEqualTo("1.08");
   }
 
   @Test
@@ -75,6 +97,10 @@ class OutageExamplesTest {
     return catchThrowableOfType(
         RetryLimitExceededException.class,
         () -> retry.toBuilder().clock(clock).build().run(action));
+  }
+
+  private interface Rates {
+    String fetch(Duration timeout);
   }
 
   private static final class Throttled extends RuntimeException {

@@ -9,25 +9,32 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.apache.batik.svggen.SVGGeneratorContext;
 import org.apache.batik.svggen.SVGGraphics2D;
-import org.jfree.chart.ChartFactory;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.StandardChartTheme;
+import org.jfree.chart.axis.NumberAxis;
+import org.jfree.chart.plot.CombinedDomainXYPlot;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
 import org.jfree.data.xy.DefaultXYDataset;
 
-/** An SVG plot of the load on a service without and with one remedy. */
-record Plot(String title, String unit, String remedy, Load without, Load with) {
+/** An SVG plot of two loads, in panels that share the time axis and the scale. */
+record Plot(String title, String blue, String orange, List<Panel> panels) {
 
-  private static final Dimension SIZE = new Dimension(720, 320);
+  record Panel(String label, Load blue, Load orange) {}
 
   // Orange and blue stay apart for colour-blind readers.
-  private static final Color WITHOUT = new Color(0xD55E00);
-  private static final Color WITH = new Color(0x0072B2);
+  private static final Color ORANGE = new Color(0xD55E00);
+  private static final Color BLUE = new Color(0x0072B2);
+
+  static Plot ofRemedy(String title, String unit, String remedy, Load without, Load with) {
+    return new Plot(
+        title, "with " + remedy, "without " + remedy, List.of(new Panel(unit, with, without)));
+  }
 
   void write(Path file) throws IOException, ParserConfigurationException {
     var context =
@@ -36,31 +43,46 @@ record Plot(String title, String unit, String remedy, Load without, Load with) {
     context.setComment("Written by benchmarks/run outage");
     context.setPrecision(1);
     var canvas = new SVGGraphics2D(context, false);
-    canvas.setSVGCanvasSize(SIZE);
-    chart().draw(canvas, new Rectangle(SIZE));
+    var size = new Dimension(720, 220 + 100 * panels.size());
+    canvas.setSVGCanvasSize(size);
+    chart().draw(canvas, new Rectangle(size));
     try (Writer out = Files.newBufferedWriter(file)) {
       canvas.stream(out);
     }
   }
 
   private JFreeChart chart() {
-    var data = new DefaultXYDataset();
-    data.addSeries("with " + remedy, with.points());
-    data.addSeries("without " + remedy, without.points());
-    JFreeChart chart = ChartFactory.createXYLineChart(title, "seconds", unit, data);
+    var time = new NumberAxis("seconds");
+    time.setUpperMargin(0.02);
+    var all = new CombinedDomainXYPlot(time);
+    all.setGap(14);
+    panels.forEach(panel -> all.add(draw(panel)));
+    all.setFixedLegendItems(all.getSubplots().get(0).getLegendItems());
+    var chart = new JFreeChart(title, all);
     theme().apply(chart);
+    return chart;
+  }
+
+  private XYPlot draw(Panel panel) {
+    var data = new DefaultXYDataset();
+    data.addSeries(blue, panel.blue().points());
+    data.addSeries(orange, panel.orange().points());
 
     var lines = new XYLineAndShapeRenderer(true, false);
     lines.setDrawSeriesLineAsPath(true);
     lines.setAutoPopulateSeriesStroke(false);
+    lines.setAutoPopulateSeriesPaint(false); // Or the theme would replace the colours.
     lines.setDefaultStroke(new BasicStroke(2, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
-    lines.setSeriesPaint(0, WITH);
-    lines.setSeriesPaint(1, WITHOUT);
-    XYPlot plot = chart.getXYPlot();
-    plot.setRenderer(lines);
+    lines.setSeriesPaint(0, BLUE);
+    lines.setSeriesPaint(1, ORANGE);
+
+    int peak = panels.stream().mapToInt(each -> each.orange().peak()).max().orElseThrow();
+    var scale = new NumberAxis(panel.label());
+    scale.setRange(-0.03 * peak, 1.05 * peak);
+    var plot = new XYPlot(data, null, scale, lines);
     plot.setOutlineVisible(false);
     plot.setDomainGridlinesVisible(false);
-    return chart;
+    return plot;
   }
 
   private static StandardChartTheme theme() {

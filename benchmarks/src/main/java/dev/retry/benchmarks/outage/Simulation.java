@@ -12,9 +12,13 @@ import dev.retry.benchmarks.report.Targets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Runs every scenario, prints the tables, and writes the plots to the directory that is given. */
 public final class Simulation {
+
+  private static final Logger LIBRARY_LOG = Logger.getLogger("dev.retry");
 
   private final Targets targets = new Targets("Targets");
 
@@ -23,44 +27,14 @@ public final class Simulation {
   public static void main(String[] args) throws Exception {
     Path images = Files.createDirectories(Path.of(args[0]));
     var simulation = new Simulation();
-    simulation.budget().write(images.resolve("budget.svg"));
+    LIBRARY_LOG.setLevel(Level.SEVERE); // It tells of each change of a circuit.
+    Overload.compare(simulation.targets).write(images.resolve("recovery.svg"));
+    new Budgets(simulation.targets).compare().write(images.resolve("budget.svg"));
+    Circuits.compare(simulation.targets);
     simulation.jitter().write(images.resolve("jitter.svg"));
     simulation.layers();
     simulation.contention();
     simulation.targets.printAndExit();
-  }
-
-  private Plot budget() {
-    var table = new Table("3 attempts", "Situation", "No budget", "Budget of 10%");
-    Plot plot = outage(table, 100, 1.01);
-    outage(table, 1, 1.3);
-
-    String situation = "calls that succeed when 20% of attempts fail";
-    double without = Traffic.simulate(100, 600, 0.2, false).percentSucceeded();
-    double with = Traffic.simulate(100, 600, 0.2, true).percentSucceeded();
-    table.row(situation, Table.text("%.1f%%", without), Table.text("%.1f%%", with));
-    targets.over("% of " + situation, with, 98.5);
-    table.print();
-    return plot;
-  }
-
-  private Plot outage(Table table, int callsPerSecond, double limit) {
-    String outage =
-        "60 s outage at " + callsPerSecond + (callsPerSecond == 1 ? " call/s" : " calls/s");
-    String situation = "attempts per call in a " + outage;
-    Traffic without = Traffic.simulate(callsPerSecond, 60, 1, false);
-    Traffic with = Traffic.simulate(callsPerSecond, 60, 1, true);
-    table.row(
-        situation,
-        Table.text("%.3f", without.attemptsPerCall()),
-        Table.text("%.3f", with.attemptsPerCall()));
-    targets.under(situation, with.attemptsPerCall(), limit);
-    return new Plot(
-        "A " + outage + ", 3 attempts",
-        "requests per second",
-        "a budget",
-        without.load(),
-        with.load());
   }
 
   private Plot jitter() {
@@ -71,7 +45,7 @@ public final class Simulation {
     table.row("none", Table.text("%,d", without.peak()));
     table.row("full", Table.text("%,d", with.peak()));
     table.print();
-    return new Plot(title, "retries per 100 ms", "jitter", without, with);
+    return Plot.ofRemedy(title, "retries per 100 ms", "jitter", without, with);
   }
 
   private void layers() {

@@ -1,87 +1,81 @@
 package dev.retry.benchmarks.outage;
 
-import static dev.retry.Strategy.exponential;
-import static dev.retry.Strategy.maxAttempts;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
-
+import dev.retry.Attempt;
 import dev.retry.Retry;
-import dev.retry.RetryBudget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
-/** Steady calls, with the starter's default strategy, to a service that goes through a bad time. */
-final class Traffic {
+/** Calls that arrive evenly, and what became of each. */
+record Traffic(List<Call> calls) {
 
-  /** The healthy time before and after. */
-  private static final int CALM_SECONDS = 20;
-
-  private final World world = new World(1);
-  private final int badSeconds;
-  private final double failureRate;
-  private final Load load;
-  private final List<CompletableFuture<Boolean>> badTimeCalls = new ArrayList<>();
-  private int badTimeAttempts;
-
-  private Traffic(int badSeconds, double failureRate) {
-    this.badSeconds = badSeconds;
-    this.failureRate = failureRate;
-    this.load = new Load(1, badSeconds + 2 * CALM_SECONDS);
+  /** Times are in seconds. */
+  record Call(double start, double end, List<Double> requests, boolean succeeded) {
+    double seconds() {
+      return end - start;
+    }
   }
 
-  static Traffic simulate(int callsPerSecond, int badSeconds, double failureRate, boolean budget) {
-    var traffic = new Traffic(badSeconds, failureRate);
-    traffic.run(callsPerSecond, budget);
-    return traffic;
-  }
-
-  private void run(int callsPerSecond, boolean budget) {
-    Retry.Builder builder = world.retry(maxAttempts(3, exponential(ofMillis(100), ofSeconds(30))));
-    Retry retry = (budget ? builder.budget(RetryBudget.of(0.1)) : builder).build();
-    for (int i = 0; i < callsPerSecond * (badSeconds + 2 * CALM_SECONDS); i++) {
-      world.after(ofSeconds(i).dividedBy(callsPerSecond), () -> call(retry));
+  /** Spreads the calls over so many seconds, and runs the world until all have ended. */
+  static Traffic run(
+      World world,
+      Retry.Builder settings,
+      int count,
+      int seconds,
+      Function<Attempt, CompletableFuture<Boolean>> server) {
+    Retry retry = settings.build();
+    List<Call> calls = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      double start = (double) i * seconds / count;
+      List<Double> requests = new ArrayList<>();
+      Retry.AttemptOperation<CompletableFuture<Boolean>, RuntimeException> operation =
+          attempt -> {
+            requests.add(world.seconds());
+            return server.apply(attempt);
+          };
+      world.at(
+          start,
+          () -> {
+            var unused =
+                retry
+                    .callAsyncWithAttempt(operation)
+                    .handle(
+                        (value, failure) ->
+                            calls.add(new Call(start, world.seconds(), requests, failure == null)));
+          });
     }
     world.run();
-  }
-
-  private void call(Retry retry) {
-    boolean counted = isBadTime();
-    CompletableFuture<Boolean> result =
-        retry.callAsync(
-            () -> {
-              badTimeAttempts += counted ? 1 : 0;
-              return world.request(this::serve);
-            });
-    if (counted) {
-      badTimeCalls.add(result);
+    if (calls.size() != count) {
+      throw new IllegalStateException("Of " + count + " calls, " + calls.size() + " have ended");
     }
+    return new Traffic(calls);
   }
 
-  private boolean serve() {
-    load.count(world.seconds());
-    return !(isBadTime() && world.happens(failureRate));
+  Traffic begunIn(BadTime time) {
+    return new Traffic(calls.stream().filter(call -> time.contains(call.start())).toList());
   }
 
-  private boolean isBadTime() {
-    return world.seconds() >= CALM_SECONDS && world.seconds() < CALM_SECONDS + badSeconds;
+  int requests() {
+    return calls.stream().mapToInt(call -> call.requests().size()).sum();
   }
 
-  /** Of the calls that began in the bad time. */
+  int retries() {
+    return requests() - calls.size();
+  }
+
   double attemptsPerCall() {
-    return (double) badTimeAttempts / badTimeCalls.size();
+    return (double) requests() / calls.size();
   }
 
-  /** Of the calls that began in the bad time. */
   double percentSucceeded() {
-    long succeeded =
-        badTimeCalls.stream()
-            .filter(call -> call.isDone() && !call.isCompletedExceptionally())
-            .count();
-    return 100.0 * succeeded / badTimeCalls.size();
+    return 100.0 * calls.stream().filter(Call::succeeded).count() / calls.size();
   }
 
-  Load load() {
+  /** The requests that are sent in each second. */
+  Load load(int seconds) {
+    var load = new Load(1, seconds);
+    calls.forEach(call -> call.requests().forEach(load::count));
     return load;
   }
 }

@@ -1,6 +1,10 @@
 package dev.retry.benchmarks.outage;
 
+import static dev.retry.Strategy.exponential;
+import static dev.retry.Strategy.maxAttempts;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
+import static java.time.Duration.ofSeconds;
 
 import dev.retry.Retry;
 import dev.retry.Strategy;
@@ -19,7 +23,7 @@ import java.util.function.BooleanSupplier;
 /**
  * Discrete-event time on one thread, with seeded chance, so that every run gives the same figures.
  */
-final class World implements Clock {
+final class World implements Clock.World {
 
   private record Event(long time, long order, Runnable task) {}
 
@@ -37,6 +41,16 @@ final class World implements Clock {
   Retry.Builder retry(Strategy builtIn) {
     Strategy seeded = attempt -> ((BuiltInStrategy) builtIn).nextFor(attempt, random.nextDouble());
     return Retry.builder(seeded).clock(this).executor(Runnable::run);
+  }
+
+  /** Three attempts with the starter's default waits. */
+  Retry.Builder retry() {
+    return retry(maxAttempts(3, exponential(ofMillis(100), ofSeconds(30))));
+  }
+
+  /** A time that is exponentially distributed around this mean. */
+  double about(double seconds) {
+    return random.nextExponential() * seconds;
   }
 
   boolean happens(double probability) {
@@ -64,6 +78,10 @@ final class World implements Clock {
 
   void after(Duration wait, Runnable task) {
     events.add(new Event(now + wait.toNanos(), scheduled++, task));
+  }
+
+  void at(double seconds, Runnable task) {
+    after(ofNanos(Math.max(0, Math.round(seconds * 1e9) - now)), task);
   }
 
   /** Runs until nothing is left to happen. */

@@ -10,6 +10,7 @@ import dev.retry.Cancellation;
 import dev.retry.Retry;
 import dev.retry.benchmarks.contest.Flaky;
 import dev.retry.benchmarks.probe.Heap;
+import dev.retry.benchmarks.probe.NewThreads;
 import dev.retry.benchmarks.probe.Patience;
 import dev.retry.benchmarks.report.Targets;
 import dev.retry.test.VirtualClock;
@@ -35,18 +36,25 @@ public final class SharedCancellation {
   private SharedCancellation() {}
 
   public static void main(String[] args) {
+    var threads = new NewThreads();
     var run = new SharedCancellation();
     run.batch();
-    long before = Heap.liveBytes();
+    long before = idleBytes(threads);
     int ended = 0;
     for (int i = 0; i < CALLS / BATCH; i++) {
       ended += run.batch();
     }
-    double left = Heap.liveBytes() - before;
+    double left = idleBytes(threads) - before;
     var targets = new Targets("Many calls on one Cancellation");
     targets.exactly("calls ended", ended, CALLS);
     targets.under("bytes left per call", left / CALLS, 0.25);
     targets.printAndExit();
+  }
+
+  /** The library's workers come and go, and are not left on the cancellation. */
+  private static long idleBytes(NewThreads threads) {
+    Patience.require("the library's threads have ended", () -> threads.count() == 0);
+    return Heap.liveBytes();
   }
 
   /** Ends calls in four ways, directly on the cancellation and on children of it. */
