@@ -115,7 +115,7 @@ record Row(
         .put("putOff", putOff)
         .put("lost", lost)
         .put("lastFailure", lastFailure)
-        .putPOJO("outcome", outcome);
+        .put("outcome", outcome == null ? null : outcome.name());
     try {
       return MAPPER.writeValueAsBytes(json);
     } catch (IOException impossible) {

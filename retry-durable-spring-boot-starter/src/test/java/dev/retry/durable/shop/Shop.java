@@ -52,7 +52,7 @@ class Shop {
     @Transactional(rollbackFor = Exception.class)
     public void book(Order order) {
       entities.persist(new Note("booked " + order.id()));
-      mail.send(order.id());
+      mail.send(order.id()); // Not part of the transaction, so at least once.
     }
   }
 

@@ -46,7 +46,9 @@ class AotTest {
     for (Path file : files(out, ".json")) {
       hints.append(Files.readString(file));
     }
-    assertThat(hints).contains("DurableProperties", "*.sql");
+    assertThat(hints)
+        .contains("DurableProperties")
+        .containsPattern("dev.{1,2}retry.{1,2}durable.{1,20}\\.sql");
 
     try (var app =
         new Child(
