@@ -4,10 +4,14 @@ retry:
       max-attempts: 4
       give-up-after: 30s
       budget: 10%
+      attempt-timeout: 5s
     lookups:                  # no bean: the entry is the whole strategy
       type: constant
       delay: 50ms
       max-attempts: 2
+      attempt-timeout: 2s
+      circuit-breaker: 50%
+      circuit-window: 6       # small, for the tour; a busy service wants 100
     receipts:
       type: linear
       delay: 100ms
@@ -16,6 +20,13 @@ retry:
       delay: 20ms
       jitter: equal
       max-attempts: 5
+    mail:                     # durable, so it can take its time
+      delay: 2s
+      max-delay: 10m
+      jitter: equal
+      give-up-after: 24h
+  defaults:
+    after-commit: stop
 
 spring:
   application:
@@ -26,12 +37,15 @@ spring:
     hikari:
       connection-init-sql: set lock_timeout 200
   http:
-    clients:                  # a retry never aborts an attempt, so each needs its own time-outs
+    clients:                  # for the strategies without an attempt-timeout
       connect-timeout: 2s
       read-timeout: 10s
   mvc:
     problemdetails:
       enabled: true
+  sql:
+    init:
+      mode: always            # also for a database in a file
 
 server:
   address: 127.0.0.1
@@ -41,7 +55,7 @@ management:
   endpoints:
     web:
       exposure:
-        include: health, prometheus, retry
+        include: health, prometheus, retry, deadletters
 
 logging:
   level:
@@ -52,6 +66,10 @@ spring:
   config:
     activate:
       on-profile: serve
+
+retry:
+  endpoint:
+    writable: true            # safe only because the server is on loopback
 
 server:
   port: 8080

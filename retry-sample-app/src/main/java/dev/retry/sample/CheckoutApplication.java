@@ -26,9 +26,7 @@ public class CheckoutApplication {
     ConfigurableApplicationContext context = SpringApplication.run(CheckoutApplication.class, args);
     // Not a @Profile, which AOT processing would decide at build time.
     if (!context.getEnvironment().matchesProfiles("serve")) {
-      try (context) {
-        context.getBean(Tour.class).play();
-      }
+      Tour.play(context, new SpringApplication(CheckoutApplication.class), args);
     }
   }
 }

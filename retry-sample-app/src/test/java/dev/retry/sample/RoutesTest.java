@@ -3,10 +3,13 @@ package dev.retry.sample;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.jayway.jsonpath.JsonPath;
+import dev.retry.durable.DeadLetters;
 import dev.retry.sample.gateway.FlakyGateway;
 import dev.retry.test.VirtualClock;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -16,10 +19,12 @@ import org.springframework.boot.test.web.server.LocalServerPort;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
+import org.springframework.test.context.ActiveProfiles;
 import org.springframework.web.client.RestClient;
 
 /** What the README's curl lines do. */
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT)
+@ActiveProfiles("serve")
 @Import(VirtualClock.class)
 class RoutesTest {
 
@@ -28,6 +33,7 @@ class RoutesTest {
   @LocalServerPort int port;
   @Autowired FlakyGateway gateway;
   @Autowired VirtualClock clock;
+  @Autowired DeadLetters deadLetters;
 
   @BeforeEach
   void startAfresh() {
@@ -65,6 +71,24 @@ class RoutesTest {
 
     send(HttpMethod.DELETE, "/gateway/fault", "");
     assertThat(post("/orders", ORDER)).startsWith("201");
+  }
+
+  @Test
+  void aRefusedReceiptIsADeadLetterUntilItIsRedriven() {
+    post("/mail", "state=REFUSING");
+    String order = JsonPath.read(post("/orders", ORDER).substring(4), "$.id");
+    await()
+        .until(
+            () ->
+                deadLetters.list(10).stream()
+                    .anyMatch(letter -> letter.arguments().contains(order)));
+    assertThat(get("/mail")).doesNotContain(order);
+
+    post("/mail", "state=UP");
+    List<String> ids = JsonPath.read(get("/actuator/deadletters").substring(4), "$..id");
+    ids.forEach(id -> assertThat(post("/actuator/deadletters/" + id, "")).startsWith("204"));
+
+    await().untilAsserted(() -> assertThat(get("/mail")).containsOnlyOnce(order));
   }
 
   @Test

@@ -36,7 +36,24 @@ class TourTest {
               "8. A CompletableFuture",
               "receipts attempt 3 SUCCESS",
               "9. In a long outage",
-              "BUDGET_EXHAUSTED")
+              "BUDGET_EXHAUSTED",
+              "10. The gateway hangs",
+              "lookups attempt 1 AttemptTimeoutException wait ",
+              "ways to pay: [card, wallet, invoice]",
+              "11. More look-ups",
+              "ways to pay: [card], after 2 requests",
+              "lookups attempt 0 BUDGET_EXHAUSTED",
+              "ways to pay: [card], after 0 requests",
+              "12. A @Durable receipt",
+              "mail attempt 1 UncheckedIOException wait ",
+              "the application stops",
+              "SUCCESS",
+              "delivered: 1200 cents",
+              "13. A refused receipt",
+              "mail attempt 1 HARD_STOP",
+              "dead letter: mail-receipt",
+              "mail attempt 1 SUCCESS",
+              "delivered: 1300 cents")
           .doesNotContain("Spring Boot", "\tat ", " INFO ", " WARN ", " ERROR ");
     }
   }

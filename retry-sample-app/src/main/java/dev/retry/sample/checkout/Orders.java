@@ -14,16 +14,19 @@ import org.springframework.transaction.annotation.Transactional;
 public class Orders {
 
   private final JdbcClient jdbc;
+  private final Receipts receipts;
 
-  Orders(JdbcClient jdbc) {
+  Orders(JdbcClient jdbc, Receipts receipts) {
     this.jdbc = jdbc;
+    this.receipts = receipts;
   }
 
-  /** Each attempt has a transaction of its own, so a failed one leaves no row behind. */
+  /** Each attempt has a transaction of its own, so a failed one leaves no row and no receipt. */
   @Retryable(strategy = "database", retryOn = TransientDataAccessException.class)
   @Transactional
   public void book(Order order) {
     jdbc.sql("insert into orders values (?, ?)").params(order.id(), order.cents()).update();
+    receipts.mail(order); // Only stores the call, which runs after the commit.
     jdbc.sql("update takings set cents = cents + ?").param(order.cents()).update();
   }
 

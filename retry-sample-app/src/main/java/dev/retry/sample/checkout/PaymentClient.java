@@ -22,7 +22,10 @@ public class PaymentClient {
     this.executor = executor;
   }
 
-  /** Safe to repeat, because every attempt sends the same key and the gateway charges it once. */
+  /**
+   * Safe to repeat, because the gateway charges each key once. The order's id, unlike that of the
+   * call, also covers a second call for the same order.
+   */
   @Retryable(strategy = "payments")
   public void charge(Order order, String card) {
     gateway

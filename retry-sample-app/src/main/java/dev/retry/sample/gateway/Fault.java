@@ -7,5 +7,7 @@ public enum Fault {
   /** Answers 429, with {@code Retry-After}. */
   BUSY,
   /** Does what was asked, then hangs up before it answers. */
-  HANG_UP
+  HANG_UP,
+  /** Takes the request, and never answers. */
+  HANG
 }

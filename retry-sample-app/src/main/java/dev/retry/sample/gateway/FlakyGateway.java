@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -28,6 +30,7 @@ public class FlakyGateway implements AutoCloseable {
   private final HttpServer server =
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final Map<String, Long> centsByKey = new HashMap<>();
+  private final List<HttpExchange> unanswered = new ArrayList<>();
   private Fault fault = Fault.DOWN;
   private int faultsLeft;
   private int retryAfterSeconds;
@@ -55,6 +58,8 @@ public class FlakyGateway implements AutoCloseable {
 
   public synchronized void heal() {
     faultsLeft = 0;
+    unanswered.forEach(HttpExchange::close);
+    unanswered.clear();
   }
 
   /** Heals, and forgets all requests and charges. */
@@ -74,10 +79,14 @@ public class FlakyGateway implements AutoCloseable {
   }
 
   private synchronized void handle(HttpExchange exchange) throws IOException {
+    requests++;
+    Fault now = nextFault();
+    if (now == Fault.HANG) {
+      unanswered.add(exchange);
+      return;
+    }
     try (exchange) {
-      requests++;
       byte[] body = exchange.getRequestBody().readAllBytes();
-      Fault now = nextFault();
       if (now == Fault.DOWN) {
         send(exchange, new Reply(503, "{}"));
       } else if (now == Fault.BUSY) {

@@ -3,8 +3,14 @@ package dev.retry.sample.tour;
 import dev.retry.FailedAttempt;
 import dev.retry.FinishedCall;
 import dev.retry.RetryListener;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 import org.springframework.web.client.RestClientResponseException;
 
@@ -12,11 +18,20 @@ import org.springframework.web.client.RestClientResponseException;
 @Component
 class Narrator implements RetryListener {
 
+  /** Set after the restart, when a stored call may run before any scene begins. */
+  static final String RESUMED = "tour.resumed";
+
+  private final List<String> linesOfScene = new CopyOnWriteArrayList<>();
   private final AtomicReference<Runnable> cue = new AtomicReference<>(() -> {});
   private volatile boolean speaking;
 
+  Narrator(Environment environment) {
+    speaking = environment.containsProperty(RESUMED);
+  }
+
   void scene(String title) {
     speaking = true;
+    linesOfScene.clear();
     System.out.printf("%n%s%n", title);
   }
 
@@ -27,6 +42,25 @@ class Narrator implements RetryListener {
   /** Lets a scene act between two attempts. */
   void afterNextFailure(Runnable action) {
     cue.set(action);
+  }
+
+  /** Waits for an event of a call that runs in the background. */
+  void awaitLine(String strategy, String word) {
+    await(
+        strategy + " " + word,
+        () ->
+            linesOfScene.stream()
+                .anyMatch(line -> line.startsWith(strategy) && line.contains(word)));
+  }
+
+  void await(String what, BooleanSupplier happened) {
+    Instant limit = Instant.now().plusSeconds(60);
+    while (!happened.getAsBoolean()) {
+      if (Instant.now().isAfter(limit)) {
+        throw new IllegalStateException("The tour waited in vain for " + what);
+      }
+      LockSupport.parkNanos(10_000_000);
+    }
   }
 
   @Override
@@ -45,8 +79,10 @@ class Narrator implements RetryListener {
     }
   }
 
-  private static void say(String strategy, int attempt, String what) {
-    System.out.printf("  %-10sattempt %d  %s%n", strategy, attempt, what);
+  private void say(String strategy, int attempt, String what) {
+    String line = "%-10sattempt %d  %s".formatted(strategy, attempt, what);
+    System.out.println("  " + line);
+    linesOfScene.add(line);
   }
 
   private static String describe(@Nullable Throwable failure) {

@@ -1,0 +1,2 @@
+/** A stand-in for a mail server, which fails on request. */
+package dev.retry.sample.mail;
