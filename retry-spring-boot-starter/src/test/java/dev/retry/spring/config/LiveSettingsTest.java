@@ -405,7 +405,7 @@ class LiveSettingsTest {
           long calls = callers.get(0).get() + callers.get(1).get();
           assertThat(
                   registry.get("retry.calls").counters().stream().mapToDouble(Counter::count).sum())
-              .isEqualTo(calls);
+              .isEqualTo((double) calls);
           assertThat(registry.getMeters())
               .as("for each way its calls and waits, and one gauge")
               .hasSize(5);
