@@ -45,14 +45,16 @@ record EntryRules(Settings settings) {
     if (hasBean(entry)) {
       checkWait(entry, "type");
     }
-    WaitType.EXPONENTIAL.keys().forEach(key -> checkWait(entry, key));
+    for (String key : WaitType.EXPONENTIAL.keys()) {
+      checkWait(entry, key);
+    }
   }
 
   private void checkWait(Entry entry, String key) {
     Setting setting = entry.own(key);
     if (setting == null
         || isUsed(
-            setting,
+            entry,
             key,
             user ->
                 shapesWaits(key, user) || (!hasBean(user) && isOverruled(setting, user, "type")))) {
@@ -78,7 +80,7 @@ record EntryRules(Settings settings) {
       if (needed != null
           && setting != null
           && !isUsed(
-              setting,
+              entry,
               key.name(),
               user ->
                   needed.valueIn(user.values()) != null
@@ -95,10 +97,15 @@ record EntryRules(Settings settings) {
   }
 
   /** A key of the defaults may be there only for the entries that inherit it. */
-  private boolean isUsed(Setting setting, String key, Predicate<Entry> needsIt) {
-    return settings.allEntries().stream()
-        .filter(entry -> setting.equals(entry.effective(key)))
-        .anyMatch(needsIt);
+  private boolean isUsed(Entry writer, String key, Predicate<Entry> needsIt) {
+    for (Entry user : settings.allEntries()) {
+      boolean takesIt =
+          user.equals(writer) || (writer.equals(user.defaults()) && user.own(key) == null);
+      if (takesIt && needsIt.test(user)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A higher source cannot take a key out of a lower one, so it may leave it without effect. */

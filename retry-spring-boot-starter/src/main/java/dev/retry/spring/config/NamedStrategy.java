@@ -3,11 +3,11 @@ package dev.retry.spring.config;
 import dev.retry.Retry;
 import dev.retry.internal.Engine;
 import dev.retry.internal.Guard;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,9 @@ public final class NamedStrategy {
 
   private final Strategies strategies;
   private final RetryFactory factory;
-  private final Set<Use> uses = new LinkedHashSet<>();
+
+  /** By all that a check looks at. A list is the key, as a record's first hash code is slow. */
+  private final Map<List<?>, Use> uses = new LinkedHashMap<>();
 
   /**
    * By whether they are durable. Written under the lock of {@link #strategies}, as are the uses.
@@ -79,36 +81,39 @@ public final class NamedStrategy {
         retry = Engine.of(factory.create(version, use.durable(), parts)).replaceable();
         retries.put(use.durable(), retry);
       }
-      if (uses.add(
-          new Use(use.method(), use.retryOn(), use.doNotRetryOn(), Guard.NONE, use.durable()))) {
+      if (uses.putIfAbsent(
+              Arrays.asList(use.method(), use.retryOn(), use.doNotRetryOn(), use.durable()), use)
+          == null) {
         strategies.usesChanged();
       }
       return factory.place(name(), retry, use);
     }
   }
 
-  Set<Use> uses() {
-    return uses;
+  Collection<Use> uses() {
+    return uses.values();
   }
 
   void check(Version next, Problems problems) {
     next.checkCases(problems);
-    if (next.hasEntry() && (uses.isEmpty() || !uses.stream().allMatch(Use::durable))) {
+    if (next.hasEntry() && (uses.isEmpty() || !uses().stream().allMatch(Use::durable))) {
       next.checkLimit(problems);
     }
-    uses.forEach(use -> next.check(use, problems));
+    for (Use use : uses()) {
+      next.check(use, problems);
+    }
   }
 
   /** Does all that can fail, and returns the step that puts the version in force. */
   Runnable prepare(Version next, UserBeans.Parts parts) {
-    Map<Boolean, Retry> built = new HashMap<>();
-    built.put(false, factory.create(next, false, parts));
-    if (retries.containsKey(true)) {
-      built.put(true, factory.create(next, true, parts));
-    }
+    Retry plain = factory.create(next, false, parts);
+    Retry durable = retries.containsKey(true) ? factory.create(next, true, parts) : null;
     return () -> {
       version = next;
-      built.forEach(this::replace);
+      replace(false, plain);
+      if (durable != null) {
+        replace(true, durable);
+      }
     };
   }
 

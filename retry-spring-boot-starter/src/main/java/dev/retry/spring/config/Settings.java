@@ -2,6 +2,7 @@ package dev.retry.spring.config;
 
 import dev.retry.internal.Durations;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 
@@ -64,7 +64,9 @@ public record Settings(
   }
 
   public List<Entry> allEntries() {
-    return Stream.concat(Stream.of(defaults), entries.values().stream()).toList();
+    List<Entry> all = new ArrayList<>(entries.values());
+    all.add(0, defaults);
+    return all;
   }
 
   /** The entry of this name; one that only inherits if nothing is written for it. */

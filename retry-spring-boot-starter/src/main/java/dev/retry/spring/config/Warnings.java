@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 
@@ -23,12 +24,11 @@ final class Warnings {
       now.add(off.place() + " is false, so nothing is retried.");
     }
     Set<String> cases = new HashSet<>();
-    all.forEach(
-        named ->
-            named
-                .version()
-                .cases()
-                .forEach(taken -> cases.add(Spelling.canonical(taken.entry().name()))));
+    for (NamedStrategy named : all) {
+      for (Waits taken : named.version().cases()) {
+        cases.add(Spelling.canonical(taken.entry().name()));
+      }
+    }
     List<String> inUse = new ArrayList<>();
     List<String> idle = new ArrayList<>();
     for (NamedStrategy named : all) {
@@ -37,7 +37,9 @@ final class Warnings {
         (isCase || !named.uses().isEmpty() || named.version().waits().bean() != null ? inUse : idle)
             .add(named.name());
       }
-      if (!named.version().isOff() && hasTimeLimit(named, isCase)) {
+      if (!named.version().isOff()
+          && named.entry().values().giveUpAfter() != null
+          && hasTimeLimit(named, isCase)) {
         addShortTime(named, now);
       }
       addCancellations(named, now);
@@ -52,11 +54,15 @@ final class Warnings {
                       "No bean or annotation has the name of retry.strategies.%s. Did you mean \"%s\"?"
                           .formatted(name, meant)));
     }
-    now.stream().filter(warning -> !standing.contains(warning)).forEach(Logs.RETRY::warn);
+    for (String warning : now) {
+      if (!standing.contains(warning)) {
+        Logs.RETRY.warn(warning);
+      }
+    }
     standing = now;
   }
 
-  /** Whether its {@code give-up-after}, if any, bears on a call. */
+  /** Whether its {@code give-up-after} bears on a call. */
   private static boolean hasTimeLimit(NamedStrategy named, boolean isCase) {
     return named.uses().isEmpty()
         ? !isCase
@@ -67,7 +73,7 @@ final class Warnings {
   private static void addShortTime(NamedStrategy named, Set<String> warnings) {
     Version version = named.version();
     Entry entry = version.entry();
-    Duration limit = entry.values().giveUpAfter();
+    Duration limit = Objects.requireNonNull(entry.values().giveUpAfter());
     List<Waits> suspects = new ArrayList<>(version.cases());
     // Plain code can add cases to a copy, so an own limit that no method uses may be meant.
     if (!version.writesItself("give-up-after")
@@ -75,7 +81,7 @@ final class Warnings {
       suspects.add(0, version.waits());
     }
     for (Waits waits : suspects) {
-      if (limit != null && waits.shortestFirst().compareTo(limit) >= 0) {
+      if (waits.shortestFirst().compareTo(limit) >= 0) {
         warnings.add(
             "%s is %s, but the first wait of \"%s\" is at least %s, so %s never retries%s. Raise the limit, or write %s: none."
                 .formatted(
