@@ -16,6 +16,9 @@ public record Waits(Entry entry, @Nullable Strategy bean) {
     if (value == null && key.name().equals("max-attempts") && maxAttempts() > 0) {
       return maxAttempts();
     }
+    if (bean != null && key.name().equals("type") && !isNever()) {
+      return "the waits of its bean";
+    }
     return key.name().equals("max-delay") ? maxDelay() : value;
   }
 

@@ -123,7 +123,12 @@ class LiveSettingsTest {
         app()
             .withBean("payments", Strategy.class, () -> Strategy.maxAttempts(5, Strategy.always())),
         context -> {
+          log.showDebug();
           switchOffForHalfAnHour();
+          assertThat(log.infos())
+              .singleElement()
+              .asString()
+              .contains("from the waits of its bean to never");
           assertThat(calls(retries.get("payments"))).isEqualTo(1);
           settings.reset("payments");
           assertThat(calls(retries.get("payments"))).isEqualTo(5);
