@@ -5,8 +5,10 @@ import dev.retry.internal.Log;
 import dev.retry.internal.Pending;
 import dev.retry.internal.Threads;
 import java.lang.System.Logger.Level;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,12 +71,36 @@ final class AsyncAttempt extends RunningAttempt implements Pending {
   public boolean settle(@Nullable Object value, @Nullable Throwable failure) {
     if (!close(End.ANSWERED)) {
       drop(value);
+      keepLate(failure);
       return false;
     }
     result = value;
     error = failure;
     finish();
     return true;
+  }
+
+  /** It may be one that beats the timeout. Our own cancellation says nothing. */
+  private synchronized void keepLate(@Nullable Throwable late) {
+    if (end == End.TIMED_OUT && error == null && !(late instanceof CancellationException)) {
+      error = late;
+    }
+  }
+
+  @Override
+  public synchronized Runnable delayDecision() {
+    unfinished++;
+    var released = new AtomicBoolean();
+    return () -> {
+      if (released.compareAndSet(false, true)) {
+        finish();
+      }
+    };
+  }
+
+  @Override
+  public boolean hasTimeout() {
+    return timeout != null;
   }
 
   @Override
@@ -190,7 +216,7 @@ final class AsyncAttempt extends RunningAttempt implements Pending {
     CompletionStage<?> open = watch == null || awaitedGuard ? null : watch.unfinished();
     if (open == null) {
       value = null;
-      failure = timeout.failure(number, failure);
+      failure = timeout.failure(number, error);
       return true;
     }
     awaitedGuard = true;

@@ -7,7 +7,6 @@ import dev.retry.internal.Invoker;
 import dev.retry.internal.Tally;
 import dev.retry.internal.Waiter;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -78,12 +77,23 @@ final class BlockingLoop<A> extends Call<A> implements Waiter {
     }
 
     var loop = new BlockingLoop<>(source, bare, invoker, operation, accepted, startTime);
-    loop.resumeFrom(new Tally(1, Map.of()), id instanceof String made ? made : null);
-    var first = new RunningAttempt(loop, policy, 1);
+    return (T) loop.run(loop.afterFirst(policy, watch, id, value, failure, rejection));
+  }
+
+  /** Gives the first attempt its object after all. */
+  private @Nullable Duration afterFirst(
+      Policy policy,
+      Guard.@Nullable Watch watch,
+      @Nullable Object id,
+      @Nullable Object value,
+      @Nullable Throwable failure,
+      @Nullable Rejection rejection) {
+    resumeFrom(Tally.NONE.plus(null), id instanceof String made ? made : null);
+    var first = new RunningAttempt(this, policy, 1);
     first.value = value;
     first.failure = failure;
     first.watch = watch == null ? null : watch.keep();
-    return (T) loop.run(loop.failed(first, rejection, Thread.currentThread().isInterrupted()));
+    return failed(first, rejection, thread.isInterrupted());
   }
 
   private @Nullable Object run(@Nullable Duration firstWait) {
@@ -91,7 +101,9 @@ final class BlockingLoop<A> extends Call<A> implements Waiter {
     while (!hasEnded()) {
       RunningAttempt attempt = awaitAttempt(wait);
       if (attempt != null) {
-        attempt.runBlocking(invoker, operation);
+        attempt.beginBlocking();
+        attempt.invoke(invoker, operation);
+        attempt.endBlocking();
         wait = after(attempt, accepted, thread.isInterrupted());
         if (wait == null && !hasEnded()) {
           return attempt.value;

@@ -86,7 +86,7 @@ abstract class Call<A> extends History {
       return false;
     }
     Ending refusal = null;
-    if (policy.breaker != null && policy.breaker.refuses(policy.clock)) {
+    if (next.isRefused()) {
       refusal = Ending.CIRCUIT_OPEN;
     } else if (ticket != null && ticket.isRevoked()) {
       refusal = Ending.NO_BUDGET;
@@ -184,7 +184,7 @@ abstract class Call<A> extends History {
     }
     Decision decision = decide(policy, new Tally(attempts - 1, caseCounts), attempt);
     caseCounts = decision.tally().cases();
-    if (decision.outcome() == Outcome.CANCELLED || callerLeft) {
+    if (decision.outcome() == Outcome.CANCELLED || callerLeft || policy.isCancelled()) {
       attempt.forget();
     } else {
       attempt.count(decision.isRetriedKind());
@@ -280,7 +280,10 @@ abstract class Call<A> extends History {
   final void countWait(Clock clock, Duration wait) {
     if (clock instanceof Clock.Skipping) {
       age(clock, wait);
-      Nest.forEachCall(enclosing, outer -> outer.age(clock, wait));
+      for (RunningAttempt outer : Nest.around(enclosing)) {
+        Call<?> call = outer.call;
+        call.age(clock, wait);
+      }
     }
   }
 
@@ -400,7 +403,7 @@ abstract class Call<A> extends History {
     Throwable limit =
         withEarlier(
             how == Ending.CIRCUIT_OPEN
-                ? new CircuitOpenException(message, attempts, this)
+                ? new CircuitOpenException(message, attempts, this, source.current().breaker)
                 : new RetryLimitExceededException(message, how.outcome(), attempts, this));
     ending = new Ending(how.outcome(), how.reason(), limit, true);
     return limit;

@@ -68,6 +68,11 @@ public final class CircuitBreaker {
     return state instanceof Open open && clock.nanoTime() - open.until < 0;
   }
 
+  /** Whether this is a probe of the time for which it is open now. */
+  boolean isProbing(Permit permit) {
+    return permit instanceof Probe probe && probe.of() == state;
+  }
+
   @Nullable Permit admit(Clock clock) {
     if (state instanceof Closed closed) {
       return closed;
@@ -92,7 +97,7 @@ public final class CircuitBreaker {
       return null;
     }
     synchronized (this) {
-      if (permit instanceof Probe probe && probe.of() == state) {
+      if (isProbing(permit)) {
         state = failed ? new Open(later(clock)) : new Closed();
         return failed
             ? "is open for another " + Durations.text(openFor) + ": the probe failed"

@@ -1,24 +1,23 @@
 package dev.retry;
 
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A running attempt as the calls that start inside it know it. They borrow its turn, and the waits
- * that they skip on a virtual clock are its time too. An attempt with neither has no nest.
+ * A running attempt as the calls that start inside it know it. They borrow its turn and its probe,
+ * and the waits that they skip on a virtual clock are its time too. An attempt with none of these
+ * has no nest.
  */
 final class Nest {
 
   private static final ThreadLocal<@Nullable Nest> CURRENT = new ThreadLocal<>();
 
-  private record Links(Call<?> call, @Nullable Ticket ticket) {}
+  /** Dropped at its end, or calls that start one another would all be kept. */
+  private volatile @Nullable RunningAttempt attempt;
 
-  /** Dropped at the attempt's end, or calls that start one another would all be kept. */
-  private volatile @Nullable Links links;
-
-  Nest(Call<?> call, @Nullable Ticket ticket) {
-    this.links = new Links(call, ticket);
+  Nest(RunningAttempt attempt) {
+    this.attempt = attempt;
   }
 
   static @Nullable Nest current() {
@@ -32,26 +31,17 @@ final class Nest {
   }
 
   void close() {
-    links = null;
+    attempt = null;
   }
 
-  /** The nearest ticket that passes the test, from this nest outwards. */
-  static @Nullable Ticket find(@Nullable Nest nest, Predicate<Ticket> test) {
-    for (Links at = linksOf(nest); at != null; at = linksOf(at.call().enclosing)) {
-      if (at.ticket() != null && test.test(at.ticket())) {
-        return at.ticket();
-      }
+  /** The attempts that are still running, from this nest outwards. */
+  static List<RunningAttempt> around(@Nullable Nest nest) {
+    List<RunningAttempt> all = new ArrayList<>(0);
+    RunningAttempt at = nest == null ? null : nest.attempt;
+    while (at != null) {
+      all.add(at);
+      at = at.call.enclosing == null ? null : at.call.enclosing.attempt;
     }
-    return null;
-  }
-
-  static void forEachCall(@Nullable Nest nest, Consumer<Call<?>> action) {
-    for (Links at = linksOf(nest); at != null; at = linksOf(at.call().enclosing)) {
-      action.accept(at.call());
-    }
-  }
-
-  private static @Nullable Links linksOf(@Nullable Nest nest) {
-    return nest == null ? null : nest.links;
+    return all;
   }
 }

@@ -1,5 +1,6 @@
 package dev.retry;
 
+import dev.retry.internal.Causes;
 import dev.retry.internal.Channel;
 import dev.retry.internal.CurrentAttempt;
 import dev.retry.internal.Guard;
@@ -36,19 +37,39 @@ class RunningAttempt implements CurrentAttempt.Running {
     this.number = number;
   }
 
+  /** Whether {@link #isAdmitted} would say no. */
+  final boolean isRefused() {
+    return policy.breaker != null && policy.breaker.refuses(policy.clock) && outerProbe() == null;
+  }
+
   /** Asks the circuit breaker. */
-  boolean isAdmitted() {
+  final boolean isAdmitted() {
     if (policy.breaker == null) {
       return true;
     }
-    permit = policy.breaker.admit(policy.clock);
+    CircuitBreaker.Permit own = policy.breaker.admit(policy.clock);
+    permit = own == null ? outerProbe() : own;
     return permit != null;
+  }
+
+  /** A probe further out can only be answered if the calls inside it are let through. */
+  private CircuitBreaker.@Nullable Permit outerProbe() {
+    for (RunningAttempt outer : Nest.around(call.enclosing)) {
+      if (isProbe(outer.permit)) {
+        return outer.permit;
+      }
+    }
+    return null;
+  }
+
+  private boolean isProbe(CircuitBreaker.@Nullable Permit given) {
+    return given != null && policy.breaker != null && policy.breaker.isProbing(given);
   }
 
   /** Sets up what watches the attempt, on its thread. */
   final void prepare(@Nullable Channel channel) {
-    Ticket ticket = call.ticket();
-    nest = ticket != null || policy.countsNestedWaits() ? new Nest(call, ticket) : call.enclosing;
+    boolean lends = call.ticket() != null || isProbe(permit) || policy.countsNestedWaits();
+    nest = lends ? new Nest(this) : call.enclosing;
     watch = policy.guard.watch(channel);
     if (policy.attemptTimeout != null) {
       timeout = new Timeout(policy, policy.attemptTimeout);
@@ -56,30 +77,33 @@ class RunningAttempt implements CurrentAttempt.Running {
     }
   }
 
-  /** Calls the operation, and keeps its value or failure. */
-  final <A> void invoke(Invoker<A> invoker, A operation) {
-    @Nullable Object[] cell = policy.method == null ? null : CurrentAttempt.cell();
-    Object outerAttempt = cell == null ? null : CurrentAttempt.swap(cell, this);
-    Nest outerNest = watchThread();
-    try {
-      value = invoker.attempt(operation, invoker.needsAttempt() ? new Attempt(this) : null);
-    } catch (Throwable thrown) {
-      failure = thrown;
-    }
-    releaseThread(outerNest);
-    if (cell != null) {
-      CurrentAttempt.swap(cell, outerAttempt);
-    }
+  /** What the operation is shown. */
+  final @Nullable Attempt shown() {
+    return call.invoker.needsAttempt() ? new Attempt(this) : null;
   }
 
   @Override
   public final Scope enter() {
-    Object outerAttempt = CurrentAttempt.swap(CurrentAttempt.cell(), this);
+    @Nullable Object[] cell = policy.method == null ? null : CurrentAttempt.cell();
+    Object outerAttempt = cell == null ? null : CurrentAttempt.swap(cell, this);
     Nest outerNest = watchThread();
     return () -> {
       releaseThread(outerNest);
-      CurrentAttempt.swap(CurrentAttempt.cell(), outerAttempt);
+      if (cell != null) {
+        CurrentAttempt.swap(cell, outerAttempt);
+      }
     };
+  }
+
+  /** Calls the operation, and keeps its value or failure. */
+  final <A> void invoke(Invoker<A> invoker, A operation) {
+    Scope scope = enter();
+    try {
+      value = invoker.attempt(operation, shown());
+    } catch (Throwable thrown) {
+      failure = thrown;
+    }
+    scope.close();
   }
 
   final @Nullable Nest watchThread() {
@@ -98,13 +122,14 @@ class RunningAttempt implements CurrentAttempt.Running {
     }
   }
 
-  /**
-   * Makes the whole attempt on this thread. One that returns a value has succeeded, however late.
-   */
-  final <A> void runBlocking(Invoker<A> invoker, A operation) {
+  /** For an attempt that is made wholly on this thread. */
+  final void beginBlocking() {
     blocked = Thread.currentThread();
     prepare(null);
-    invoke(invoker, operation);
+  }
+
+  /** One that has returned a value has succeeded, however late. */
+  final void endBlocking() {
     blocked = null;
     if (watch != null) {
       watch = watch.keep();
@@ -159,12 +184,21 @@ class RunningAttempt implements CurrentAttempt.Running {
     CircuitBreaker.Permit given = permit;
     permit = null;
     if (given != null && policy.breaker != null) {
-      String change = policy.breaker.count(given, failed, policy.clock);
+      String change =
+          policy.breaker.count(given, failed && !isOwnRefusal(policy.breaker, given), policy.clock);
       if (change != null) {
         Level level = policy.breaker.isOpen() ? Level.WARNING : Level.INFO;
         policy.host.log(level, "The circuit of " + policy.name + " " + change + ".");
       }
     }
+  }
+
+  /** A call on another thread could not borrow this probe. To fail for that would never end. */
+  private boolean isOwnRefusal(CircuitBreaker breaker, CircuitBreaker.Permit given) {
+    return breaker.isProbing(given)
+        && Causes.any(
+            failure,
+            link -> link instanceof CircuitOpenException open && open.isRefusalBy(breaker));
   }
 
   /** Tells the circuit breaker that it was cancelled. */

@@ -50,7 +50,9 @@ final class StoredCall<A> extends Call<A> {
       return new Step.PutOff();
     }
     start(attempt);
-    attempt.runBlocking(invoker, operation);
+    attempt.beginBlocking();
+    attempt.invoke(invoker, operation);
+    attempt.endBlocking();
     boolean interrupted = Thread.interrupted(); // The result still has to be stored.
     Throwable failure = attempt.failure;
     lost =

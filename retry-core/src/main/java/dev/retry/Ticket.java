@@ -54,10 +54,13 @@ final class Ticket {
     if (turns == null) {
       turns = budget.turns();
       hasTurn = turns.tryTake();
-      Ticket lender = hasTurn ? null : Nest.find(enclosing, outer -> outer.budget == budget);
-      if (lender != null) {
-        turns = lender.lend();
-        hasTurn = turns.tryTake();
+      for (RunningAttempt outer : Nest.around(hasTurn ? null : enclosing)) {
+        Ticket lender = outer.call.ticket();
+        if (lender != null && lender.budget == budget) {
+          turns = lender.lend();
+          hasTurn = turns.tryTake();
+          break;
+        }
       }
     }
     return hasTurn;
@@ -103,13 +106,14 @@ final class Ticket {
   synchronized boolean give() {
     if (!done) {
       hasTurn = true;
+      start(); // Its executor may be busy with a call that is itself held.
       // Not on this thread, which belongs to the call that freed the turn.
       var unused = policy.realTime().schedule(Duration.ZERO, Objects.requireNonNull(onTurn));
     }
     return !done;
   }
 
-  /** The retry begins. */
+  /** Its turn begins. */
   synchronized void start() {
     stopTimer();
     timer = policy.realTime().schedule(LONGEST_TURN, this::freeTurn);

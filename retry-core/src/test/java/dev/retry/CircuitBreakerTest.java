@@ -1,6 +1,8 @@
 package dev.retry;
 
 import static dev.retry.Strategy.always;
+import static dev.retry.Waiting.inThread;
+import static dev.retry.Waiting.resultOf;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
@@ -10,6 +12,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.LogRecord;
@@ -202,5 +205,41 @@ class CircuitBreakerTest extends Fixture {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> CircuitBreaker.of(0.5, 1, Duration.ZERO))
         .withMessageStartingWith("openFor");
+  }
+
+  @Runner.Each
+  void aProbeLetsTheCallsInsideItThrough(Runner runner) {
+    open();
+    clock.advance(ofSeconds(10));
+    Callable<Object> inner = () -> runner.call(once, new Script("ok"));
+
+    assertThat(runner.call(once, new Script(inner))).isEqualTo("ok");
+    assertThat(breaker.isOpen()).isFalse();
+  }
+
+  @Test
+  void aProbeThatFailsOnlyForThisBreakersRefusalOnAnotherThreadDoesNotKeepItOpen() {
+    open();
+    clock.advance(ofSeconds(10));
+
+    var limit =
+        limitOf(() -> once.call(() -> resultOf(inThread(() -> once.call(() -> "ok")).result())));
+
+    assertThat(limit).hasCauseInstanceOf(CircuitOpenException.class);
+    assertThat(breaker.isOpen()).isFalse();
+  }
+
+  @Test
+  void anAttemptThatStopsForItsCancellationDoesNotCount() {
+    for (int call = 0; call < 4; call++) {
+      Cancellation cancellation = Cancellation.create();
+      Callable<Object> stops =
+          () -> {
+            cancellation.cancel();
+            throw down;
+          };
+      limitOf(() -> once.cancelledBy(cancellation).call(new Script(stops)));
+    }
+    assertThat(breaker.isOpen()).isFalse();
   }
 }

@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.logging.LogRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TimeoutTest extends Fixture {
@@ -282,5 +283,13 @@ class TimeoutTest extends Fixture {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> attempts(1).attemptTimeout(Duration.ZERO))
         .withMessage("attemptTimeout must be positive, but is PT0S");
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "LATE_STAGE")
+  void theSentinelBeatsTheTimeoutAlsoInAStageThatIsReturnedLate(Runner runner) {
+    var sentinel = new DoNotRetryException("gone");
+
+    assertThatThrownBy(() -> runner.call(timed(3), new Script(late(sentinel)))).isSameAs(sentinel);
   }
 }

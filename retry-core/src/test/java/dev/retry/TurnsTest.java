@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -232,6 +233,21 @@ class TurnsTest extends Fixture {
     assertThat(retries).hasSize(1);
     retries.get(0).complete("ok");
     world.pass(Duration.ZERO);
+    assertThat(retries).hasSize(2);
+  }
+
+  @Test
+  void aTurnComesBackFromACallThatItsExecutorDoesNotStart() {
+    Retry retry = budgeted(1).build();
+    var handedOver = new AtomicInteger();
+    Executor stuck = task -> (handedOver.incrementAndGet() == 1 ? task : (Runnable) () -> {}).run();
+    failOnce(retry, 1);
+    failOnce(retry.toBuilder().executor(stuck).build(), 1);
+    failOnce(retry, 1);
+
+    world.pass(ofSeconds(10));
+    assertThat(List.of(handedOver.get(), retries.size())).containsExactly(2, 1);
+    world.pass(ofSeconds(10));
     assertThat(retries).hasSize(2);
   }
 }

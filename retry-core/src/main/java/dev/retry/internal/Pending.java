@@ -26,6 +26,11 @@ public interface Pending {
   /** A value will never reach the caller. If a timeout is why, it is closed. */
   void drop(@Nullable Object value);
 
+  boolean hasTimeout();
+
+  /** Nothing follows the attempt until the result has been run. Only from within observe. */
+  Runnable delayDecision();
+
   /** How to cancel it. That runs at once if it has timed out or the caller has left. */
   void onCancel(Runnable cancel);
 

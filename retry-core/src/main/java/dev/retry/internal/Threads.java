@@ -3,11 +3,14 @@ package dev.retry.internal;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -23,7 +26,9 @@ public final class Threads {
   private static final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, TimerThread::new);
 
-  /** Has no queue, since any attempt may block, and on one that would be queued behind it. */
+  /**
+   * The pool is the JDK's cached one, since any attempt may block, and on one that is still due.
+   */
   private static final ThreadPoolExecutor workers =
       new ThreadPoolExecutor(
           0,
@@ -32,6 +37,11 @@ public final class Threads {
           SECONDS,
           new SynchronousQueue<>(),
           task -> new OwnThread(task, "retry-worker-" + workerNumber.incrementAndGet()));
+
+  /** Lets a worker take a burst of quick tasks without a thread switch for each. */
+  private static final Queue<Runnable> due = new ConcurrentLinkedQueue<>();
+
+  private static final AtomicBoolean workerIsComing = new AtomicBoolean();
 
   static {
     timer.setRemoveOnCancelPolicy(true);
@@ -52,9 +62,30 @@ public final class Threads {
     return Thread.currentThread() instanceof TimerThread;
   }
 
-  /** Starts the task on a worker at once. */
+  /** Has a worker start the task, whatever the others are doing. */
   public static void execute(Runnable task) {
-    workers.execute(task);
+    due.add(task);
+    callWorker();
+  }
+
+  private static void callWorker() {
+    if (!due.isEmpty() && !workerIsComing.get() && workerIsComing.compareAndSet(false, true)) {
+      try {
+        workers.execute(Threads::work);
+      } catch (OutOfMemoryError noThread) {
+        workerIsComing.set(false);
+        var unused = timer.schedule(Threads::callWorker, 1, SECONDS);
+      }
+    }
+  }
+
+  private static void work() {
+    workerIsComing.set(false);
+    for (Runnable task = due.poll(); task != null; task = due.poll()) {
+      callWorker(); // For the rest, in case this one blocks.
+      var unused = Thread.interrupted();
+      task.run();
+    }
   }
 
   /** Runs a task that may reach the user's code: here, unless this is the timer. */

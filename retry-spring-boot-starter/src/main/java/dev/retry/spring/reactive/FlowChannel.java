@@ -13,6 +13,7 @@ import kotlinx.coroutines.CoroutineScopeKt;
 import kotlinx.coroutines.Job;
 import kotlinx.coroutines.flow.Flow;
 import kotlinx.coroutines.flow.FlowKt;
+import kotlinx.coroutines.reactor.ReactorContext;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.ContextView;
 
@@ -22,16 +23,15 @@ import reactor.util.context.ContextView;
  */
 final class FlowChannel extends ReactiveChannel {
 
-  /**
-   * A flow to collect. After a timeout the call can get ahead of the collector, so each links to
-   * the call's next word: another of these, or how it ended.
-   */
+  /** A flow to collect, and the call's next word: another of these, or how it ended. */
   private record Word(
       Flow<Object> flow, @Nullable Pending result, CompletableDeferred<Word> next) {}
 
   private volatile CompletableDeferred<Word> unheard = undecided();
   private volatile CompletableDeferred<Word> unsaid = unheard;
   private volatile @Nullable Pending collecting;
+  private volatile Runnable collected = () -> {};
+  private volatile boolean left;
 
   FlowChannel(ContextView context) {
     super(context);
@@ -65,7 +65,9 @@ final class FlowChannel extends ReactiveChannel {
         attempts,
         (collector, failure, resume) -> {
           if (failure != null) {
+            left = true;
             call.abandon();
+            collected.run();
           }
           // Listeners hear of a success before the collector does.
           return failure != null || collecting == null ? Unit.INSTANCE : unheard.join(resume);
@@ -74,16 +76,31 @@ final class FlowChannel extends ReactiveChannel {
 
   @Override
   public void observe(Object returned, Pending result) {
+    // The next attempt could not run before the collector is back, and would only time out.
+    Runnable done = result.delayDecision();
+    collected = done;
     Flow<Object> elements =
         FlowKt.onEach(
-            cancellable((Flow<?>) returned, result),
+            cancellable(nested((Flow<?>) returned, result), result),
             (element, resume) -> requireInTime(result.emit(element)));
     say(
         FlowKt.onCompletion(
             elements,
-            (collector, failure, resume) ->
-                requireInTime(failure != null || result.settle(null, null))),
+            (collector, failure, resume) -> {
+              boolean inTime = failure != null || result.settle(null, null);
+              done.run();
+              return requireInTime(inTime);
+            }),
         result);
+    if (left) {
+      done.run();
+    }
+  }
+
+  private Flow<?> nested(Flow<?> attempt, Pending result) {
+    return result.nest() == null
+        ? attempt
+        : FlowKt.flowOn(attempt, new ReactorContext(contextOf(result)));
   }
 
   private static Unit requireInTime(boolean inTime) {
@@ -99,6 +116,7 @@ final class FlowChannel extends ReactiveChannel {
         CoroutineScopeKt.coroutineScope(
             (scope, resume) -> {
               result.onCancel(() -> CoroutineScopeKt.cancel(scope, null));
+              CoroutineScopeKt.ensureActive(scope);
               // A flow's transaction begins within collect, so the guard has to see that.
               var returned = new AtomicReference<Object>();
               result.watching(() -> returned.set(attempt.collect(collector, resume)));

@@ -18,13 +18,15 @@ import reactor.core.publisher.Mono;
  *
  * @param single whether the caller gets a {@code Mono}, and not a {@code Flux}
  */
-public record PublisherAdapter(boolean single, Carriers carriers) implements ReturnAdapter {
+public record PublisherAdapter(boolean single, Class<?> resultType, Carriers carriers)
+    implements ReturnAdapter {
 
   /** Null if the method returns none of Reactor's types. */
   public static @Nullable ReturnAdapter of(Site site, Carriers carriers) {
     Class<?> returned = site.returnClass();
     return returned == Mono.class || returned == Flux.class || returned == Publisher.class
-        ? new PublisherAdapter(returned == Mono.class, carriers)
+        ? new PublisherAdapter(
+            returned == Mono.class, site.returnType().getGeneric(0).toClass(), carriers)
         : null;
   }
 
@@ -38,6 +40,7 @@ public record PublisherAdapter(boolean single, Carriers carriers) implements Ret
       RetriedMethod method, Function<CallerContext, ProxyMethodInvocation> invocations) {
     return PublisherChannel.publisher(
         single,
+        resultType,
         channel -> {
           CallerContext caller = carriers.capture(channel::lookUp);
           return method.engine().prepare(method, invocations.apply(caller), channel, caller);

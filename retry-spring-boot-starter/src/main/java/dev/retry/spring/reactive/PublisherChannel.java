@@ -26,6 +26,7 @@ final class PublisherChannel extends ReactiveChannel {
 
   private final Consumer<@Nullable Object> completion;
   private final Consumer<Throwable> error;
+  private final Class<?> resultType;
 
   private @Nullable Relay current;
   private long demand;
@@ -33,6 +34,7 @@ final class PublisherChannel extends ReactiveChannel {
 
   private PublisherChannel(
       ContextView context,
+      Class<?> resultType,
       @Nullable Consumer<Object> elements,
       Consumer<@Nullable Object> completion,
       Consumer<Throwable> error) {
@@ -40,20 +42,26 @@ final class PublisherChannel extends ReactiveChannel {
     this.elements = elements;
     this.completion = completion;
     this.error = error;
+    this.resultType = resultType;
   }
 
   /** A {@code Mono} or a {@code Flux} that starts one of these calls for each subscriber. */
-  static Publisher<Object> publisher(boolean single, Function<Channel, AsyncCall> calls) {
+  static Publisher<Object> publisher(
+      boolean single, Class<?> resultType, Function<Channel, AsyncCall> calls) {
     if (single) {
       return Mono.create(
           sink ->
-              new PublisherChannel(sink.contextView(), null, sink::success, sink::error)
+              new PublisherChannel(sink.contextView(), resultType, null, sink::success, sink::error)
                   .start(calls, sink::onCancel, sink::onRequest));
     }
     return Flux.create(
         sink ->
             new PublisherChannel(
-                    sink.contextView(), sink::next, none -> sink.complete(), sink::error)
+                    sink.contextView(),
+                    resultType,
+                    sink::next,
+                    none -> sink.complete(),
+                    sink::error)
                 .start(calls, sink::onCancel, sink::onRequest));
   }
 
@@ -191,8 +199,12 @@ final class PublisherChannel extends ReactiveChannel {
 
     @Override
     public Context currentContext() {
-      Object nest = result.nest();
-      return nest == null ? context : context.put(Pending.NEST, nest);
+      if (!result.hasTimeout()) {
+        return contextOf(result);
+      }
+      // A cancelled source discards its late value. What else it discards may be shared.
+      return Operators.enableOnDiscard(
+          contextOf(result), value -> result.drop(resultType.isInstance(value) ? value : null));
     }
   }
 }

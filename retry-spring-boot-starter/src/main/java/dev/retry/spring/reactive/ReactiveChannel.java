@@ -1,6 +1,7 @@
 package dev.retry.spring.reactive;
 
 import dev.retry.internal.Channel;
+import dev.retry.internal.Pending;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
@@ -22,5 +23,11 @@ abstract class ReactiveChannel implements Channel {
   @Override
   public final @Nullable Object lookUp(Object key) {
     return context.getOrDefault(key, null);
+  }
+
+  /** The caller's, and what calls further in need to know of this attempt. */
+  final Context contextOf(Pending attempt) {
+    Object nest = attempt.nest();
+    return nest == null ? context : context.put(Pending.NEST, nest);
   }
 }

@@ -30,7 +30,10 @@ public record SuspendAdapter(PublisherAdapter publishers, boolean returnsMono)
     Class<?> returned = site.returnClass();
     boolean mono = returned == Mono.class;
     boolean many = returned == Flow.class || (!mono && Publisher.class.isAssignableFrom(returned));
-    return new SuspendAdapter(new PublisherAdapter(!many, carriers), mono);
+    return new SuspendAdapter(
+        new PublisherAdapter(
+            !many, many || mono ? site.returnType().getGeneric(0).toClass() : returned, carriers),
+        mono);
   }
 
   @Override

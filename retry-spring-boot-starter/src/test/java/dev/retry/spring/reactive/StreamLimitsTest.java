@@ -12,6 +12,7 @@ import dev.retry.spring.Retryable;
 import dev.retry.spring.runners.Patience;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -152,6 +153,23 @@ class StreamLimitsTest {
                       .block(Patience.LIMIT))
               .containsExactly(1, 2, 3);
           assertThat(requested).containsExactly(2L);
+        });
+  }
+
+  @Test
+  void aLateValueThatItsCancelledSourceDiscardsIsClosed() {
+    app.run(
+        context -> {
+          var release = new CompletableFuture<Object>();
+          var closed = new CompletableFuture<Object>();
+          AutoCloseable late = () -> closed.complete("closed");
+          Mono<Object> slow = Mono.fromFuture(release, true);
+
+          assertThat(failureOf(context.getBean(Streams.class).one(slow).toFuture()))
+              .hasCauseInstanceOf(AttemptTimeoutException.class);
+          release.complete(late);
+
+          assertThat(Patience.resultOf(closed)).isEqualTo("closed");
         });
   }
 }
