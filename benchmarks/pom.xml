@@ -11,7 +11,7 @@
 
   <artifactId>retry-benchmarks</artifactId>
   <name>Retry benchmarks</name>
-  <description>The outage simulation, speed and memory beside other libraries, and long stress runs</description>
+  <description>The outage simulation, speed and memory beside other libraries, long stress runs, and durable calls on PostgreSQL</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -40,6 +40,19 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
+    </dependency>
+
+    <!-- "provided" keeps these off the path of the other benchmarks, where spring-tx would change the contest. -->
+    <dependency>
+      <groupId>dev.retry</groupId>
+      <artifactId>retry-durable-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>provided</scope>
     </dependency>
 
     <!-- The peers. Spring Framework's own retry comes with Boot. -->
@@ -86,7 +99,7 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
-      <!-- The `run` script reads this class path. -->
+      <!-- The `run` script reads these class paths. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -97,6 +110,17 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/classpath</outputFile>
+              <includeScope>runtime</includeScope>
+            </configuration>
+          </execution>
+          <execution>
+            <id>durable</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/classpath-durable</outputFile>
             </configuration>
           </execution>
         </executions>

@@ -11,6 +11,7 @@ import dev.retry.Retry;
 import dev.retry.benchmarks.contest.Flaky;
 import dev.retry.benchmarks.probe.NewThreads;
 import dev.retry.benchmarks.probe.Patience;
+import dev.retry.benchmarks.probe.Size;
 import dev.retry.benchmarks.report.Targets;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;

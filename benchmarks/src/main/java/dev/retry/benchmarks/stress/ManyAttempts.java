@@ -5,6 +5,7 @@ import static dev.retry.Strategy.maxAttempts;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.retry.Retry;
+import dev.retry.benchmarks.probe.Size;
 import dev.retry.benchmarks.report.Targets;
 
 /** One call makes ten million attempts in a small heap, each with an exception of its own. */

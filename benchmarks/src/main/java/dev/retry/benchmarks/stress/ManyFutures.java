@@ -2,6 +2,7 @@ package dev.retry.benchmarks.stress;
 
 import dev.retry.benchmarks.contest.Contestant;
 import dev.retry.benchmarks.memory.Footprint;
+import dev.retry.benchmarks.probe.Size;
 import dev.retry.benchmarks.report.Table;
 import dev.retry.benchmarks.report.Targets;
 

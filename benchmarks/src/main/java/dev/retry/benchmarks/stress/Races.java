@@ -3,6 +3,7 @@ package dev.retry.benchmarks.stress;
 import static java.time.Duration.ofNanos;
 
 import dev.retry.benchmarks.probe.Patience;
+import dev.retry.benchmarks.probe.Size;
 import dev.retry.benchmarks.report.Targets;
 import dev.retry.benchmarks.stress.Race.Move;
 import java.time.Duration;

@@ -3,6 +3,7 @@ package dev.retry.benchmarks.stress;
 import dev.retry.benchmarks.probe.Heap;
 import dev.retry.benchmarks.probe.NewThreads;
 import dev.retry.benchmarks.probe.Patience;
+import dev.retry.benchmarks.probe.Size;
 import dev.retry.benchmarks.report.Targets;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;

@@ -12,6 +12,7 @@ import dev.retry.benchmarks.contest.Flaky;
 import dev.retry.benchmarks.probe.Heap;
 import dev.retry.benchmarks.probe.NewThreads;
 import dev.retry.benchmarks.probe.Patience;
+import dev.retry.benchmarks.probe.Size;
 import dev.retry.benchmarks.report.Targets;
 import dev.retry.test.VirtualClock;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.retry.benchmarks.stress;
 
 import dev.retry.Outcome;
+import dev.retry.benchmarks.probe.Size;
 import dev.retry.benchmarks.report.Targets;
 import dev.retry.benchmarks.stress.TimeoutRace.Kind;
 import java.util.ArrayList;
