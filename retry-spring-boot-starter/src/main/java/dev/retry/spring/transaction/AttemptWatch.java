@@ -93,6 +93,12 @@ final class AttemptWatch implements Guard.Watch {
   @Override
   public @Nullable CompletionStage<?> unfinished() {
     timedOut = true;
+    // A callee's may be out of the cancellation's reach, as behind cache() or a future's next
+    // stage.
+    Observed first = candidate;
+    if (first != null && first.stage() == Observed.Stage.BEGINNING && first.equals(own())) {
+      first.abandon();
+    }
     return seen().unfinished();
   }
 

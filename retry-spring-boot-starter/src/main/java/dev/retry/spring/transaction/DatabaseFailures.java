@@ -32,7 +32,8 @@ final class DatabaseFailures {
           "java.sql.SQLNonTransientConnectionException",
           "java.sql.SQLTimeoutException",
           "java.util.concurrent.TimeoutException",
-          "io.r2dbc.spi.R2dbcTimeoutException");
+          "io.r2dbc.spi.R2dbcTimeoutException",
+          "org.springframework.transaction.HeuristicCompletionException");
 
   private static final TypeNames R2DBC = new TypeNames("io.r2dbc.spi.R2dbcException");
 
@@ -47,8 +48,14 @@ final class DatabaseFailures {
 
   // Exceptions of the same types come before, in and after a commit. Only their frames differ.
   private static final Pattern COMMIT = Pattern.compile(".*[.$](do|process)Commit(\\$\\d+)?");
+  private static final Pattern AFTER_COMMIT = Pattern.compile(".*\\.triggerAfterCommit");
   private static final Pattern FLUSH =
       Pattern.compile("org\\.hibernate\\..*\\.beforeTransactionCompletion");
+
+  /** Frames below a manager's or a retry's are of a transaction further out, in its callback. */
+  private static final Pattern FURTHER_OUT =
+      Pattern.compile(
+          "org\\.springframework\\.transaction\\.\\w+\\.Abstract\\w+TransactionManager\\..*|dev\\.retry\\.[A-Z].*");
 
   /** How Hibernate names the callbacks that it runs once the database has committed. */
   private static final Pattern LATE_CALLBACK =
@@ -80,6 +87,10 @@ final class DatabaseFailures {
     return aroseIn(failure, COMMIT);
   }
 
+  static boolean aroseAfterCommit(Throwable failure) {
+    return aroseIn(failure, AFTER_COMMIT);
+  }
+
   /**
    * For a transaction that was not seen. Managers translate a failed commit like a failed
    * statement, but for these words. A failed rollback may be hiding one.
@@ -98,8 +109,10 @@ final class DatabaseFailures {
         failure,
         link ->
             Arrays.stream(link.getStackTrace())
-                .anyMatch(
-                    at -> method.matcher(at.getClassName() + "." + at.getMethodName()).matches()));
+                .map(at -> at.getClassName() + "." + at.getMethodName())
+                .filter(method.asMatchPredicate().or(FURTHER_OUT.asMatchPredicate()))
+                .limit(1)
+                .anyMatch(method.asMatchPredicate()));
   }
 
   private static boolean hasState(Throwable failure, Pattern states) {

@@ -42,8 +42,11 @@ final class Ledger {
     return null;
   }
 
-  /** One that has committed; else one that may have; else null. */
-  synchronized @Nullable Observed written(Throwable failure) {
+  /**
+   * One that has committed; else one that may have; else null. After a timeout, any that is open
+   * may.
+   */
+  synchronized @Nullable Observed written(Throwable failure, boolean timedOut) {
     unsettled.removeIf(this::settle);
     // The failure explains no commit but the last that failed, nor that if it came of a later step.
     if (lastFailed != null && DatabaseFailures.aroseInCommit(failure)) {
@@ -51,12 +54,14 @@ final class Ledger {
     }
     return committed != null
         ? committed
-        : unsettled.stream().filter(t -> !t.savepoint && t.mayHaveWritten()).findAny().orElse(null);
+        : unsettled.stream()
+            .filter(t -> !t.savepoint && (t.mayHaveWritten() || (timedOut && t.isOpen())))
+            .findAny()
+            .orElse(null);
   }
 
   /** After a cancellation: completes when those that are open have ended. Null if none is. */
   synchronized @Nullable CompletableFuture<?> unfinished() {
-    unsettled.forEach(Observed::abandon);
     CompletableFuture<?>[] ends =
         unsettled.stream()
             .filter(Observed::isOpen)

@@ -10,9 +10,11 @@ import org.springframework.transaction.TransactionExecution;
 final class Observed {
 
   enum Stage {
-    /** A reactive begin, which a cancellation ends without a word and before any write. */
+    /** A reactive begin, which a cancellation may end without a word. */
     BEGINNING,
     OPEN,
+    /** A reactive rollback after a cancellation can outlast its attempt. */
+    ROLLING_BACK,
     /** Counts as committed: a reactive manager says no more if a callback then fails. */
     COMMITTING,
     COMMITTED,
@@ -32,6 +34,7 @@ final class Observed {
   /** Null if it is reactive: it is then the weak key of a map that holds this. */
   private final @Nullable TransactionExecution blocking;
 
+  private final boolean readOnly;
   private volatile Stage stage;
   private volatile long failedAt;
 
@@ -40,15 +43,14 @@ final class Observed {
     savepoint = execution.isNested();
     blocking = execution instanceof ReactiveTransaction ? null : execution;
     stage = blocking == null ? Stage.BEGINNING : Stage.OPEN;
-    if (execution.isReadOnly()) {
-      end(Stage.HARMLESS);
-    }
+    readOnly = execution.isReadOnly();
   }
 
   /** One that has ended, and that no manager ran. */
   Observed(String name, Stage last) {
     this.name = name;
     savepoint = false;
+    readOnly = false;
     blocking = null;
     stage = last;
     ended.complete(null);
@@ -59,21 +61,39 @@ final class Observed {
   }
 
   Stage stage() {
-    return stage;
+    return readOnly ? Stage.HARMLESS : stage;
   }
 
+  /** Whether it is read-write, has begun and has not ended. */
   boolean isOpen() {
-    return stage == Stage.OPEN || stage == Stage.COMMITTING;
+    Stage now = stage();
+    return now == Stage.OPEN || now == Stage.ROLLING_BACK || now == Stage.COMMITTING;
   }
 
   boolean mayHaveWritten() {
-    return stage != Stage.HARMLESS;
+    Stage now = stage();
+    return now != Stage.HARMLESS && now != Stage.ROLLING_BACK;
   }
 
-  /** Its attempt was cancelled. If it begins all the same, it will say so. */
+  /** A cancellation has reached it. If it begins all the same, it will say so. */
   synchronized void abandon() {
     if (stage == Stage.BEGINNING) {
       stage = Stage.HARMLESS;
+    }
+  }
+
+  synchronized void rollBack() {
+    if (stage == Stage.OPEN) {
+      stage = Stage.ROLLING_BACK;
+    }
+  }
+
+  /** A rollback that follows a failed commit proves nothing, and its own failure hides that. */
+  void rolledBack(@Nullable Throwable failure) {
+    if (stage == Stage.COMMITTING) {
+      failInCommit(failure == null ? Stage.UNEXPLAINED : Stage.UNKNOWN);
+    } else {
+      end(Stage.HARMLESS);
     }
   }
 

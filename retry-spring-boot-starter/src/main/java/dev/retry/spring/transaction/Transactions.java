@@ -12,6 +12,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.TransactionManager;
+import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -46,6 +47,9 @@ public final class Transactions implements Guards {
   public void observe(Object bean) {
     if (bean instanceof TransactionTemplate template && template.getTransactionManager() != null) {
       observe(template.getTransactionManager());
+    } else if (bean instanceof TransactionAspectSupport advice
+        && advice.getTransactionManager() != null) {
+      observe(advice.getTransactionManager());
     } else if (bean instanceof TransactionManager && !(bean instanceof ScopedObject)) {
       if (bean instanceof ConfigurableTransactionManager manager) {
         listenTo(manager);

@@ -36,7 +36,7 @@ final class Verdict {
     if (own != null) {
       own.explain(thrown);
     }
-    written = watch.seen().written(thrown);
+    written = watch.seen().written(thrown, watch.timedOut);
     Stops.Stop stop = Stops.since(watch.stopsBefore, failure);
     inner = stop != null ? stop : Stops.since(watch.stopsBefore, thrown);
   }
@@ -102,6 +102,7 @@ final class Verdict {
     return switch (own.stage()) {
       case BEGINNING, HARMLESS -> null;
       case OPEN -> Hazard.STILL_OPEN;
+      case ROLLING_BACK -> watch.timedOut ? Hazard.STILL_OPEN : null;
       case COMMITTING -> watch.timedOut ? Hazard.STILL_OPEN : Hazard.COMMITTED;
       case COMMITTED -> Hazard.COMMITTED;
       case UNEXPLAINED, UNKNOWN -> Hazard.UNKNOWN_OUTCOME;
@@ -109,16 +110,19 @@ final class Verdict {
   }
 
   private @Nullable Hazard inferredHazard() {
-    // Only what is asynchronous begins on another thread. A deaf manager has a rule of its own.
+    // A deaf manager has a rule of its own.
     boolean mayBeUnseen =
-        watch.channel != null
-            && (watch.channel.isReactive() || guard.transactions.deafManager() == null);
+        guard.transactions.deafManager() == null
+            || (watch.channel != null && watch.channel.isReactive());
     if (!mayBeUnseen || method == null || !method.begins() || !method.writes()) {
       return null;
     }
     inferred = true;
-    if (watch.timedOut) {
+    if (failure instanceof AttemptTimeoutException) {
       return Hazard.STILL_OPEN;
+    }
+    if (DatabaseFailures.aroseAfterCommit(thrown)) {
+      return Hazard.COMMITTED;
     }
     if (DatabaseFailures.isFromCompletion(thrown)) {
       return DatabaseFailures.provesRollback(thrown) ? null : Hazard.UNKNOWN_OUTCOME;

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.TransactionExecution;
@@ -25,6 +26,9 @@ enum Witness implements TransactionExecutionListener {
   /** A reactive transaction ends on any thread, and not always with an event. */
   private static final Map<TransactionExecution, Observed> REACTIVE =
       Collections.synchronizedMap(new WeakHashMap<>());
+
+  private static final Pattern OBEYS_MARK =
+      Pattern.compile("org\\.springframework\\..*[.$](Jpa|Jta)TransactionObject");
 
   static Deque<AttemptWatch> watches() {
     Deque<AttemptWatch> watches = WATCHES.get();
@@ -66,27 +70,26 @@ enum Witness implements TransactionExecutionListener {
     }
     if (transaction != null) {
       transaction.move(Stage.COMMITTING);
-      if (transaction.isOpen() && commitsDespiteMark(execution)) {
-        transaction.end(Stage.COMMITTED);
+      if (execution instanceof DefaultTransactionStatus status
+          && status.isNewTransaction()
+          && status.isGlobalRollbackOnly()) {
+        transaction.failInCommit(obeysMark(status) ? Stage.HARMLESS : Stage.COMMITTED);
       }
     }
   }
 
   /**
-   * The JDBC managers commit a transaction that a {@code beforeCommit} callback has marked
-   * rollback-only, and then throw an {@code UnexpectedRollbackException}.
+   * JPA and JTA roll back a transaction that is marked rollback-only, whatever they then throw. The
+   * others commit one that a {@code beforeCommit} callback has marked, and then claim a rollback.
    */
-  private static boolean commitsDespiteMark(TransactionExecution execution) {
-    return execution instanceof DefaultTransactionStatus status
-        && status.isNewTransaction()
-        && status.getTransaction().getClass().getName().startsWith("org.springframework.jdbc.")
-        && status.isGlobalRollbackOnly();
+  private static boolean obeysMark(DefaultTransactionStatus status) {
+    return OBEYS_MARK.matcher(status.getTransaction().getClass().getName()).matches();
   }
 
   @Override
   public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
     Observed transaction = find(execution);
-    if (transaction == null || !transaction.isOpen()) {
+    if (transaction == null || transaction.ended.isDone()) {
       return;
     }
     if (failure == null) {
@@ -97,13 +100,18 @@ enum Witness implements TransactionExecutionListener {
   }
 
   @Override
+  public void beforeRollback(TransactionExecution execution) {
+    Observed transaction = find(execution);
+    if (transaction != null) {
+      transaction.rollBack();
+    }
+  }
+
+  @Override
   public void afterRollback(TransactionExecution execution, @Nullable Throwable failure) {
     Observed transaction = find(execution);
-    if (transaction != null && transaction.stage() == Stage.COMMITTING) {
-      // It follows a failed commit, and proves nothing. Its own failure replaces the commit's.
-      transaction.failInCommit(failure == null ? Stage.UNEXPLAINED : Stage.UNKNOWN);
-    } else if (transaction != null && transaction.isOpen()) {
-      transaction.end(Stage.HARMLESS);
+    if (transaction != null && !transaction.ended.isDone()) {
+      transaction.rolledBack(failure);
     }
   }
 

@@ -13,9 +13,11 @@ class Account {
   @Id int id;
   int balance;
   @Version Integer version;
+  transient Runnable beforeUpdate = () -> {};
 
   @PreUpdate
   void refuseDebt() {
+    beforeUpdate.run();
     if (balance < 0) {
       throw new ArithmeticException("overdrawn");
     }

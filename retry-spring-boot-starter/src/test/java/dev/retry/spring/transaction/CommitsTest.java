@@ -14,9 +14,12 @@ import dev.retry.spring.fixture.Apps;
 import dev.retry.spring.fixture.Events;
 import dev.retry.spring.fixture.RetryLog;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,13 +36,22 @@ import org.springframework.dao.CannotAcquireLockException;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.HeuristicCompletionException;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.UnexpectedRollbackException;
+import org.springframework.transaction.annotation.TransactionManagementConfigurer;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.interceptor.DefaultTransactionAttribute;
 import org.springframework.transaction.interceptor.MatchAlwaysTransactionAttributeSource;
 import org.springframework.transaction.interceptor.TransactionInterceptor;
+import org.springframework.transaction.support.AbstractPlatformTransactionManager;
+import org.springframework.transaction.support.DefaultTransactionStatus;
+import org.springframework.transaction.support.SmartTransactionObject;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The shapes of a commit that {@link CommitTableTest} has no column for. */
@@ -278,7 +290,23 @@ class CommitsTest {
                   () -> {
                     throw new CannotAcquireLockException("in a statement");
                   };
-              for (Orders.Work later : List.of(refused, deadlock)) {
+              var conflict =
+                  new TransactionSynchronization() {
+                    @Override
+                    public void beforeCommit(boolean readOnly) {
+                      throw new CannotAcquireLockException("in a callback");
+                    }
+                  };
+              Orders.Work vetoed =
+                  () ->
+                      audit.send(
+                          () ->
+                              TransactionSynchronizationManager.registerSynchronization(conflict));
+              var reading = new TransactionTemplate(context.getBean(JdbcTransactionManager.class));
+              reading.setReadOnly(true);
+              Orders.Work refusedRead =
+                  () -> reading.executeWithoutResult(status -> STORE.refuseCommit());
+              for (Orders.Work later : List.of(refused, deadlock, vetoed, refusedRead)) {
                 Orders.Work work =
                     () -> {
                       assertThatThrownBy(() -> audit.send(() -> STORE.applyCommitAndSay("08006")))
@@ -289,7 +317,8 @@ class CommitsTest {
                     .isInstanceOf(ConcurrencyFailureException.class);
               }
               assertThat(context.getBean(Events.class).outcomes())
-                  .containsExactly(Outcome.HARD_STOP, Outcome.HARD_STOP);
+                  .hasSize(4)
+                  .containsOnly(Outcome.HARD_STOP);
             });
   }
 
@@ -377,5 +406,131 @@ class CommitsTest {
                   .isInstanceOf(RetryLimitExceededException.class);
             });
     assertThat(log.warnings()).noneMatch(line -> line.contains("is retried"));
+  }
+
+  @Test
+  void aManagerThatOnlyTheAdviceKnowsIsWatched() {
+    TransactionManagementConfigurer configurer = STORE::jdbcManager;
+    assertWrittenOnce(noManager.withBean(TransactionManagementConfigurer.class, () -> configurer));
+  }
+
+  @Test
+  void aBlockingMethodsOwnTransactionOnAnotherThreadIsInferred() {
+    MethodInterceptor elsewhere =
+        call -> {
+          var task =
+              new FutureTask<>(
+                  () -> {
+                    try {
+                      return call.proceed();
+                    } catch (Throwable failure) {
+                      return failure;
+                    }
+                  });
+          new Thread(task).start();
+          if (task.get(1, MINUTES) instanceof Throwable failure) {
+            throw failure;
+          }
+          return null;
+        };
+    var advisor = new NameMatchMethodPointcutAdvisor(elsewhere);
+    advisor.setMappedName("place");
+    advisor.setOrder(1);
+    ApplicationContextRunner switching =
+        app.withPropertyValues("retry.advice-order=0")
+            .withBean(NameMatchMethodPointcutAdvisor.class, () -> advisor);
+    var tooLate =
+        new TransactionSynchronization() {
+          @Override
+          public void afterCommit() {
+            throw new IllegalStateException();
+          }
+        };
+    var attempts = new AtomicInteger();
+    Orders.Work rollBackAndThenCommit =
+        () -> {
+          STORE.book();
+          if (attempts.incrementAndGet() == 1) {
+            throw new IllegalArgumentException();
+          }
+          TransactionSynchronizationManager.registerSynchronization(tooLate);
+        };
+
+    assertWrittenOnce(switching);
+    switching.run(
+        context ->
+            assertThatThrownBy(() -> context.getBean(Orders.class).place(rollBackAndThenCommit))
+                .isInstanceOf(IllegalStateException.class));
+    assertThat(STORE.takeRows()).isEqualTo(1);
+  }
+
+  /** Like those of the brokers, it leaves a rollback-only mark to Spring. */
+  @SuppressWarnings("serial")
+  static class BrokerManager extends AbstractPlatformTransactionManager {
+    boolean marked;
+    int commits;
+    Runnable afterApplying = () -> {};
+
+    @Override
+    protected Object doGetTransaction() {
+      return new SmartTransactionObject() {
+        @Override
+        public boolean isRollbackOnly() {
+          return marked;
+        }
+      };
+    }
+
+    @Override
+    protected void doBegin(Object transaction, TransactionDefinition definition) {
+      marked = false;
+    }
+
+    @Override
+    protected void doCommit(DefaultTransactionStatus status) {
+      commits++;
+      afterApplying.run();
+    }
+
+    @Override
+    protected void doRollback(DefaultTransactionStatus status) {}
+  }
+
+  private void assertCommitsOnce(BrokerManager manager, Orders.Work work, Class<?> failure) {
+    noManager
+        .withBean(BrokerManager.class, () -> manager)
+        .run(
+            context ->
+                assertThatThrownBy(() -> context.getBean(Orders.class).place(work))
+                    .isInstanceOf(failure));
+    assertThat(manager.commits).isEqualTo(1);
+  }
+
+  @Test
+  void anyManagerThatCommitsDespiteALateMarkHasCommitted() {
+    var manager = new BrokerManager();
+    var mark =
+        new TransactionSynchronization() {
+          @Override
+          public void beforeCommit(boolean readOnly) {
+            manager.marked = true;
+          }
+        };
+    assertCommitsOnce(
+        manager,
+        () -> TransactionSynchronizationManager.registerSynchronization(mark),
+        UnexpectedRollbackException.class);
+  }
+
+  @Test
+  void aConflictInOneResourceProvesNothingOfAMixedOutcome() {
+    var manager = new BrokerManager();
+    manager.afterApplying =
+        () -> {
+          throw new HeuristicCompletionException(
+              HeuristicCompletionException.STATE_MIXED,
+              new SQLException("in one resource", "40001"));
+        };
+    assertCommitsOnce(manager, () -> {}, HeuristicCompletionException.class);
   }
 }

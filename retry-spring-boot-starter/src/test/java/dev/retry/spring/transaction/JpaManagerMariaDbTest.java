@@ -5,7 +5,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 @EnabledIfEnvironmentVariable(named = Database.MARIADB_URL, matches = ".+")
 class JpaManagerMariaDbTest
-    implements OwnTransactionCases, CallersTransactionCases, JpaCases, MariaDbCases, ServerCases {
+    implements OwnTransactionCases,
+        CallersTransactionCases,
+        JpaCases,
+        JpaServerCases,
+        MariaDbCases,
+        ServerCases {
 
   @RegisterExtension static final Shops SHOPS = new Shops(Database::mariaDb, Manager.JPA);
 }

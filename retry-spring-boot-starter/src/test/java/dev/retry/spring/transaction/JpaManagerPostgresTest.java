@@ -9,6 +9,7 @@ class JpaManagerPostgresTest
         CallersTransactionCases,
         FutureCases,
         JpaCases,
+        JpaServerCases,
         PostgresCases,
         ServerCases {
 

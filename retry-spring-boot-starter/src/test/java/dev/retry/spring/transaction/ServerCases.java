@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 /** A line to a real server that is cut, with any manager. */
 interface ServerCases {
 
-  private static void bookAndLoseTheNextAnswer(Shop shop) {
+  static void bookAndLoseTheNextAnswer(Shop shop) {
     shop.book();
     if (Shop.isFirstAttempt()) {
       shop.database.relay.loseNextAnswer();

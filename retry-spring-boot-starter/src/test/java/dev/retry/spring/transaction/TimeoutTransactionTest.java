@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,7 @@ import org.springframework.transaction.reactive.GenericReactiveTransaction;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.test.StepVerifier;
 
 /** The rules on commits, after an attempt's timeout. */
@@ -192,5 +194,46 @@ class TimeoutTransactionTest {
                   .hasCauseInstanceOf(AttemptTimeoutException.class);
             });
     assertThat(STORE.takeRows()).isEqualTo(1);
+  }
+
+  @Test
+  void aTimeoutMayNotReachACalleeThatIsStillBeginning() {
+    Sinks.Empty<Void> connection = Sinks.empty();
+    manager.begins.add(connection.asMono());
+    Mono<String> work =
+        Mono.defer(
+            () -> TransactionalOperator.create(manager).transactional(Mono.just("ok")).cache());
+
+    reactive(orders -> assertThat(orders.plain(work).block(PATIENCE)).isEqualTo("ok"));
+    connection.tryEmitEmpty().orThrow();
+
+    assertThat(manager.endings).containsExactly("commit", "commit");
+    assertThat(log.warnings()).singleElement().asString().contains("may have committed");
+  }
+
+  @Test
+  void aCalleeThatTheMethodItselfHasCancelledIntoARollbackIsNoCommit() {
+    manager.ends.add(Mono.never());
+    Mono<String> work =
+        Mono.firstWithSignal(
+            TransactionalOperator.create(manager).transactional(hangingOnce()),
+            Mono.error(new TimeoutException()));
+
+    reactive(orders -> assertThat(orders.plain(work).block(PATIENCE)).isEqualTo("ok"));
+
+    assertThat(log.warnings()).isEmpty();
+  }
+
+  @Test
+  void aRollbackThatOutlastsASecondTimeoutIsAHardStop() {
+    manager.ends.add(Mono.never());
+
+    reactive(
+        orders ->
+            StepVerifier.create(orders.place(hangingOnce()))
+                .expectError(AttemptTimeoutException.class)
+                .verify(PATIENCE));
+
+    assertThat(log.warnings()).singleElement().asString().contains("was not seen to end");
   }
 }
