@@ -77,7 +77,7 @@ final class TimeoutRace implements RetryListener {
     }
     requireNoInterrupt("the caller");
     try {
-      result.handle((value, failure) -> outcome).thenCompose(ended -> ended).get(60, SECONDS);
+      CompletableFuture.allOf(result.exceptionally(failure -> "failed"), outcome).get(60, SECONDS);
     } catch (InterruptedException late) {
       violation = "the caller was interrupted after its attempt";
     } catch (ExecutionException | TimeoutException stuck) {
