@@ -124,13 +124,17 @@ class RunningAttempt implements CurrentAttempt.Running {
 
   /** For an attempt that is made wholly on this thread. */
   final void beginBlocking() {
-    blocked = Thread.currentThread();
+    if (call.invoker.needsAttempt()) {
+      blocked = Thread.currentThread();
+    }
     prepare(null);
   }
 
   /** One that has returned a value has succeeded, however late. */
   final void endBlocking() {
-    blocked = null;
+    if (blocked != null) {
+      blocked = null;
+    }
     if (watch != null) {
       watch = watch.keep();
     }

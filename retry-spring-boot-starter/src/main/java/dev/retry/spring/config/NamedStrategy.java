@@ -95,7 +95,7 @@ public final class NamedStrategy {
   }
 
   void check(Version next, Problems problems) {
-    next.checkCases(problems);
+    new CaseRules(next, problems).check();
     if (next.hasEntry() && (uses.isEmpty() || !uses().stream().allMatch(Use::durable))) {
       next.checkLimit(problems);
     }

@@ -8,7 +8,6 @@ import dev.retry.spring.config.NamedStrategy.Use;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,7 +111,7 @@ public record Version(
       return;
     }
     new Filters(entry(), use).check(problems);
-    checkCases(problems);
+    new CaseRules(this, problems).check();
     if (!use.durable()) {
       checkLimit(problems);
     } else if (!entry().isFaulty() && !hasOwnLimit()) {
@@ -134,43 +133,5 @@ public record Version(
     return entry().own("max-attempts") != null
         || (entry().defaults() != null && waits.hasOwnTimeLimit())
         || (bean != null && !(bean instanceof BuiltInStrategy builtIn && builtIn.isEndless()));
-  }
-
-  void checkCases(Problems problems) {
-    for (String other : entry().values().cases()) {
-      if (settings.declared(other) == null) {
-        problems.add(
-            entry().place("cases") + " names \"" + other + "\", which does not exist.",
-            settings.cureForUnknown(other));
-      }
-    }
-    cases.stream()
-        .filter(taken -> !taken.entry().isFaulty())
-        .forEach(taken -> checkCase(taken, problems));
-  }
-
-  private void checkCase(Waits taken, Problems problems) {
-    Entry its = taken.entry();
-    String start = entry().place("cases") + " names \"" + its.name() + "\", which ";
-    if (its.ownTypes().isEmpty() && its.ownStatuses().isEmpty()) {
-      problems.add(
-          start + "does not say what failures it takes.",
-          "Set "
-              + its.property("retry-on")
-              + " or retry-on-status. An inherited one does not count.");
-    } else if (its.ownStatuses().isEmpty()
-        && its.ownTypes().stream().allMatch(CancellationException.class::isAssignableFrom)) {
-      problems.add(
-          start + "can never match: a cancellation beats a case.",
-          "Name another type in " + its.property("retry-on") + ".");
-    }
-    if (!isOff() && !taken.isNever() && taken.isEndlessBean()) {
-      problems.add(
-          start
-              + "is the Strategy bean "
-              + taken.bean()
-              + " and would retry for ever: a case's own give-up-after does not apply.",
-          "Set " + its.property("max-attempts") + ". If for ever is meant, set it to -1.");
-    }
   }
 }

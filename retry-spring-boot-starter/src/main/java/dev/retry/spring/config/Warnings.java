@@ -43,7 +43,6 @@ final class Warnings {
         addShortTime(named, now);
       }
       addCancellations(named, now);
-      addIdleCases(named.version(), now);
     }
     // An entry that nothing uses may be meant for Retries, so only a near miss is suspect.
     for (String name : idle) {
@@ -114,28 +113,6 @@ final class Warnings {
                           + ", but an attempt that throws it cancels the call, and is not retried. Remove it, or throw another exception.");
                 }
               });
-    }
-  }
-
-  /** Under the defaults that is how one name does without a case, so only its own are suspect. */
-  private static void addIdleCases(Version version, Set<String> warnings) {
-    Setting cases = version.entry().own("cases");
-    if (cases == null) {
-      return;
-    }
-    List<Class<?>> types = new ArrayList<>(new Filters(version.entry()).doNotRetryOn().keySet());
-    List<String> statuses = new ArrayList<>();
-    for (Waits taken : version.cases()) {
-      List<String> its = Statuses.parse(taken.entry().ownStatuses()).texts();
-      if (its.stream().allMatch(new Statuses(statuses)::contains)
-          && taken.entry().ownTypes().stream()
-              .allMatch(type -> types.stream().anyMatch(wider -> wider.isAssignableFrom(type)))) {
-        warnings.add(
-            "%s names \"%s\", which can never match: do-not-retry-on or an earlier case has all of its failures. Put the narrower case first, or remove it."
-                .formatted(cases.place(), taken.entry().name()));
-      }
-      types.addAll(taken.entry().ownTypes());
-      statuses.addAll(its);
     }
   }
 }

@@ -28,7 +28,6 @@ public final class RetriedMethods {
   private final Environment environment;
 
   private final Map<Site, RetriedMethod> bySite = new ConcurrentHashMap<>();
-  private final Map<Class<?>, Map<Method, RetriedMethod>> byCall = new ConcurrentHashMap<>();
 
   /** The finder must have an adapter for every method. */
   public RetriedMethods(
@@ -46,12 +45,6 @@ public final class RetriedMethods {
 
   /** Null if this method of a bean is not retried. */
   public @Nullable RetriedMethod find(Class<?> targetClass, Method called) {
-    Map<Method, RetriedMethod> ofClass = byCall.get(targetClass);
-    RetriedMethod method = ofClass == null ? null : ofClass.get(called);
-    return method == null ? findFirstTime(targetClass, called) : method;
-  }
-
-  private @Nullable RetriedMethod findFirstTime(Class<?> targetClass, Method called) {
     Placement placement = placements.of(targetClass, called);
     if (placement == null) {
       return null;
@@ -59,7 +52,6 @@ public final class RetriedMethods {
     var problems = new Problems();
     RetriedMethod method = prepare(placement, problems);
     problems.throwIfAny();
-    byCall.computeIfAbsent(targetClass, type -> new ConcurrentHashMap<>()).put(called, method);
     return method;
   }
 

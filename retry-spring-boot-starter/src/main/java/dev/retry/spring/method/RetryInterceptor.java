@@ -22,6 +22,13 @@ public final class RetryInterceptor extends StaticMethodMatcherPointcutAdvisor
 
   private static final @Nullable VarHandle CHAIN = findChain();
 
+  /** What a call of this method on this class of bean has led to, and the next in its bucket. */
+  private record Known(
+      Class<?> type, Method called, RetriedMethod method, boolean onProxy, @Nullable Known next) {}
+
+  /** A map's shared code would cost a third of a call. An entry that a race loses is made again. */
+  private final transient @Nullable Known[] known = new Known[1024];
+
   private final transient Placements placements;
   private final transient RetriedMethods methods;
 
@@ -42,13 +49,38 @@ public final class RetryInterceptor extends StaticMethodMatcherPointcutAdvisor
   @Override
   public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
     Object target = invocation.getThis();
-    RetriedMethod method =
-        target == null ? null : methods.find(target.getClass(), invocation.getMethod());
-    // A bean that is published under a second name gets a second proxy.
-    if (method == null || (target instanceof Advised inner && inner.indexOf((Advisor) this) >= 0)) {
+    Known found = target == null ? null : find(target.getClass(), invocation.getMethod());
+    if (found == null || (found.onProxy && isRetriedFurtherIn(target))) {
       return invocation.proceed();
     }
-    return method.adapter().call(method, (ProxyMethodInvocation) invocation);
+    return found.method.adapter().call(found.method, (ProxyMethodInvocation) invocation);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private @Nullable Known find(Class<?> type, Method called) {
+    int bucket = (type.hashCode() ^ called.getName().hashCode()) & (known.length - 1);
+    for (Known at = known[bucket]; at != null; at = at.next) {
+      if (at.type == type && (at.called == called || at.called.equals(called))) {
+        return at;
+      }
+    }
+    return learn(type, called, bucket);
+  }
+
+  private @Nullable Known learn(Class<?> type, Method called, int bucket) {
+    RetriedMethod method = methods.find(type, called);
+    if (method == null) {
+      return null;
+    }
+    var found =
+        new Known(type, called, method, Advised.class.isAssignableFrom(type), known[bucket]);
+    known[bucket] = found;
+    return found;
+  }
+
+  /** A bean that is published under a second name gets a second proxy. */
+  private boolean isRetriedFurtherIn(@Nullable Object target) {
+    return target instanceof Advised inner && inner.indexOf((Advisor) this) >= 0;
   }
 
   /**

@@ -170,6 +170,25 @@ class SameDecisionTest {
 
   record Rules(Name own, List<Name> cases, List<Class<?>> doNotRetryOn, boolean off) {
 
+    /** If not, start-up refuses these rules. */
+    boolean reachesEveryCase() {
+      List<Class<?>> types = new ArrayList<>(doNotRetryOn);
+      List<String> statuses = new ArrayList<>();
+      for (Name taker : cases) {
+        if (taker.retryOn().stream()
+                .allMatch(type -> types.stream().anyMatch(wider -> wider.isAssignableFrom(type)))
+            && taker.statuses().stream()
+                .allMatch(
+                    status ->
+                        statuses.contains(status) || statuses.contains(status.charAt(0) + "xx"))) {
+          return false;
+        }
+        types.addAll(taker.retryOn());
+        statuses.addAll(taker.statuses());
+      }
+      return true;
+    }
+
     /** The name that counts this failure, or null for a hard stop. */
     Name taker(Failure failure) {
       if (failure.links().stream().anyMatch(Link::forbidden)
@@ -258,6 +277,21 @@ class SameDecisionTest {
     throw (Exception) failure;
   }
 
+  private static Rules draw(Random random, boolean off) {
+    List<Name> cases =
+        Stream.of(Name.any("first", 1000, random), Name.any("second", 3000, random))
+            .filter(
+                name ->
+                    random.nextBoolean()
+                        && !(name.retryOn().isEmpty() && name.statuses().isEmpty()))
+            .toList();
+    return new Rules(
+        Name.any("payments", 100, random),
+        cases,
+        random.nextBoolean() ? List.of(EOFException.class) : List.of(),
+        off);
+  }
+
   static IntStream seeds() {
     return IntStream.range(0, 24);
   }
@@ -266,19 +300,11 @@ class SameDecisionTest {
   @MethodSource("seeds")
   void everyRunnerAndTheBackOffFollowTheOrderOfTheRules(int seed) {
     var random = new Random(seed * 7919L);
-    List<Name> cases =
-        Stream.of(Name.any("first", 1000, random), Name.any("second", 3000, random))
-            .filter(
-                name ->
-                    random.nextBoolean()
-                        && !(name.retryOn().isEmpty() && name.statuses().isEmpty()))
-            .toList();
-    var rules =
-        new Rules(
-            Name.any("payments", 100, random),
-            cases,
-            random.nextBoolean() ? List.of(EOFException.class) : List.of(),
-            seed % 12 == 11);
+    Rules rules =
+        Stream.generate(() -> draw(random, seed % 12 == 11))
+            .filter(Rules::reachesEveryCase)
+            .findFirst()
+            .orElseThrow();
     Calls.in(
         rules.start(),
         calls -> {

@@ -133,19 +133,20 @@ class CasesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {"cases: [wide, narrow]", "cases: eof, do-not-retry-on: java.io.IOException"})
-  void aCaseThatIsNeverReachedGetsAWarning(String keys) {
-    app("""
+  void aCaseThatIsNeverReachedStopsStartUp(String keys) {
+    var app =
+        app(
+            """
         retry.strategies:
           api: {%s}
           wide: {retry-on: java.io.IOException, retry-on-status: 4xx}
           narrow: {retry-on: java.io.EOFException, retry-on-status: 429}
           eof: {retry-on: java.io.EOFException}
         """
-            .formatted(keys))
-        .run(context -> assertThat(context).hasNotFailed());
-    assertThat(log.warnings())
-        .singleElement()
-        .asString()
-        .contains("retry.strategies.api.cases (", "can never match");
+                .formatted(keys));
+
+    assertThat(refusal(app))
+        .contains(
+            "a problem:", "retry.strategies.api.cases (", "can never match", "narrower case first");
   }
 }
