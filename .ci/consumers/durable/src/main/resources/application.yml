@@ -1,0 +1,4 @@
+retry:
+  strategies:
+    receipts:
+      max-attempts: 3
