@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.asm.ClassReader;
 import org.springframework.asm.ClassVisitor;
@@ -31,6 +32,9 @@ final class SelfCalls {
    */
   private record Call(String from, String called, boolean viaSuper) {}
 
+  /** What a compiler puts around the name of the method that holds a lambda. */
+  private static final Pattern GENERATED = Pattern.compile("^lambda\\$|\\$.*");
+
   /** Many beans share a supertype. */
   private final Map<Class<?>, List<Call>> bySupertype = new ConcurrentHashMap<>();
 
@@ -44,7 +48,7 @@ final class SelfCalls {
         if (method == null) {
           continue;
         }
-        String caller = call.from().replaceFirst("^lambda\\$", "").replaceFirst("\\$.*", "");
+        String caller = GENERATED.matcher(call.from()).replaceAll("");
         // An override that calls its super is already inside the retry.
         if (!(call.viaSuper() && caller.equals(method))) {
           found.add(Site.nameOf(type) + "." + caller + " calls " + method);
@@ -80,7 +84,9 @@ final class SelfCalls {
     if (type.getName().startsWith("org.springframework.data.")) {
       return calls;
     }
-    try (InputStream bytes = type.getResourceAsStream(ClassUtils.getClassFileName(type))) {
+    // The module asks the class's own loader. The class would search every parent's jars first.
+    String file = ClassUtils.convertClassNameToResourcePath(type.getName()) + ".class";
+    try (InputStream bytes = type.getModule().getResourceAsStream(file)) {
       if (bytes != null) {
         new ClassReader(bytes)
             .accept(new Collector(type, calls), ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
