@@ -2,6 +2,7 @@ package dev.retry.durable.internal;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -9,18 +10,27 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.ConstructorDetector;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.deser.std.FromStringDeserializer;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Function;
 
 /** The private mapper. Its settings are part of the stored format, so a change breaks old rows. */
 final class Json {
 
   static final ObjectMapper MAPPER =
       JsonMapper.builder()
-          .addModules(new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule())
+          .addModules(new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule(), exact())
           // A field without a getter would be lost in silence.
           .visibility(PropertyAccessor.FIELD, Visibility.ANY)
           .constructorDetector(ConstructorDetector.USE_PROPERTIES_BASED)
@@ -38,6 +48,37 @@ final class Json {
           .build();
 
   private Json() {}
+
+  /**
+   * Jackson would lose a set's order and a timestamp's nanoseconds, and shift a date by its zone.
+   */
+  private static SimpleModule exact() {
+    var module = new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class);
+    asText(module, Date.class, Date::toLocalDate, Date::valueOf);
+    asText(
+        module, Timestamp.class, Timestamp::toInstant, text -> Timestamp.from(Instant.parse(text)));
+    return module;
+  }
+
+  private static <T> void asText(
+      SimpleModule module, Class<T> type, Function<T, Object> write, Function<String, T> read) {
+    module.addSerializer(
+        type,
+        new ToStringSerializerBase(type) {
+          @Override
+          public String valueToString(Object value) {
+            return write.apply(type.cast(value)).toString();
+          }
+        });
+    module.addDeserializer(
+        type,
+        new FromStringDeserializer<T>(type) {
+          @Override
+          protected T _deserialize(String text, DeserializationContext context) {
+            return read.apply(text);
+          }
+        });
+  }
 
   private static final class NoClassNames extends PolymorphicTypeValidator.Base {
     @Override

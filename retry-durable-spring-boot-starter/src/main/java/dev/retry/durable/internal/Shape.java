@@ -15,14 +15,18 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The classes inside a value, by their place. JSON turns a subclass into its base in silence. */
 final class Shape {
 
   private final SerializerProvider writers = MAPPER.getSerializerProviderInstance();
-  private final Map<String, Set<String>> classes = new LinkedHashMap<>();
+
+  /** How many of each class a place has. */
+  private final Map<String, Map<String, Integer>> classes = new LinkedHashMap<>();
+
   private final Set<Object> ancestors = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private Shape(@Nullable Object value) throws JsonMappingException {
@@ -35,17 +39,25 @@ final class Shape {
     if (value == null || (value instanceof String && value.equals(copy))) {
       return null;
     }
-    Map<String, Set<String>> after = new Shape(copy).classes;
+    Map<String, Map<String, Integer>> after = new Shape(copy).classes;
     for (var place : new Shape(value).classes.entrySet()) {
-      Set<String> now = after.getOrDefault(place.getKey(), place.getValue());
-      if (!now.equals(place.getValue())) {
-        return String.join(" and ", place.getValue())
+      Map<String, Integer> now = after.getOrDefault(place.getKey(), place.getValue());
+      String gone = surplus(place.getValue(), now);
+      if (!gone.isEmpty()) {
+        String come = surplus(now, place.getValue());
+        return gone
             + (place.getKey().isEmpty() ? "" : " at " + place.getKey())
             + " would come back as "
-            + String.join(" and ", now);
+            + (come.isEmpty() ? "nothing" : come);
       }
     }
     return null;
+  }
+
+  private static String surplus(Map<String, Integer> counts, Map<String, Integer> others) {
+    return counts.keySet().stream()
+        .filter(type -> counts.getOrDefault(type, 0) > others.getOrDefault(type, 0))
+        .collect(Collectors.joining(" and "));
   }
 
   private void add(String place, @Nullable Object value) throws JsonMappingException {
@@ -59,7 +71,9 @@ final class Shape {
     if (type == Class.class) {
       throw JsonMappingException.from(writers, "A row may name no class to load");
     }
-    classes.computeIfAbsent(place, unused -> new TreeSet<>()).add(type.getName());
+    classes
+        .computeIfAbsent(place, unused -> new TreeMap<>())
+        .merge(type.getName(), 1, Integer::sum);
     if (!ancestors.add(value)) {
       return;
     }

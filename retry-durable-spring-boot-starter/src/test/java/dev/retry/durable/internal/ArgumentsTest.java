@@ -12,16 +12,20 @@ import dev.retry.spring.method.Site;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,6 +98,10 @@ class ArgumentsTest {
     void objects(Payment a, List<Payment> b, Set<UUID> c, Map<Integer, Sku> d, Hidden e, Card f) {}
 
     void text(String value) {}
+
+    void sql(Date a, Timestamp b) {}
+
+    void set(Set<String> value) {}
 
     void animal(Animal value) {}
 
@@ -172,6 +180,26 @@ class ArgumentsTest {
   }
 
   @Test
+  void aSetKeepsItsOrder() throws IOException {
+    assertThat((Set<?>) roundTrip("set", new LinkedHashSet<>(List.of("c", "a", "b")))[0])
+        .hasToString("[c, a, b]");
+  }
+
+  @Test
+  void aSqlDateKeepsItsDayWestOfGreenwichAndATimestampItsNanoseconds() throws IOException {
+    TimeZone before = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+    try {
+      Object[] values = {
+        Date.valueOf("2026-03-01"), Timestamp.valueOf("2026-03-01 10:00:00.123456789")
+      };
+      assertThat(roundTrip("sql", values)).isEqualTo(values);
+    } finally {
+      TimeZone.setDefault(before);
+    }
+  }
+
+  @Test
   void anyTextComesBackAsItWas() throws IOException {
     var random = new Random(7);
     for (int i = 0; i < 200; i++) {
@@ -199,6 +227,10 @@ class ArgumentsTest {
     assertRefused("zoo", new Zoo(List.of(), Optional.of(new Dog())), "Dog at .mascot.get() would");
     assertRefused(
         "any", Map.of("id", 1L), "java.lang.Long at [] would come back as java.lang.Integer");
+    assertRefused(
+        "any",
+        Map.of("id", 1L, "count", 2, "time", Long.MAX_VALUE),
+        "java.lang.Long at [] would come back as java.lang.Integer");
     assertRefused("any", Map.of("card", new Card("1")), "would come back as java.util.Map");
     assertRefused("loop", new Loop(), "cannot be written as JSON");
   }
