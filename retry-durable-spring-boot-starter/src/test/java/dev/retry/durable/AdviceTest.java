@@ -1,13 +1,16 @@
 package dev.retry.durable;
 
+import static dev.retry.durable.fixture.Apps.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retry.FinishedCall;
 import dev.retry.durable.fixture.Calls;
 import dev.retry.durable.fixture.Db;
 import dev.retry.durable.fixture.Script;
 import dev.retry.spring.Retryable;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.aspectj.lang.ProceedingJoinPoint;
 import org.aspectj.lang.annotation.Around;
 import org.aspectj.lang.annotation.Aspect;
@@ -155,6 +158,27 @@ class AdviceTest extends InOneApp {
     app.getBean(Mail.class).send("b");
     awaitNoRows();
     assertThat(script.attempts).hasSize(2);
+  }
+
+  @Lazy
+  static class Unready extends Mailer {
+    Unready(Script script, AtomicInteger tries) {
+      super(script);
+      if (tries.incrementAndGet() < 3) {
+        throw new IllegalStateException("The mail server is away");
+      }
+    }
+  }
+
+  @Test
+  void aCallIsPutOffWhileItsBeanCannotBeMade() {
+    start(new AtomicInteger(), Unready.class);
+    db.insert("mail", Db.row("[\"a\"]"));
+    eventually(() -> assertThat(warnings.all).isNotEmpty());
+    assertThat(warnings.all).singleElement().asString().contains("Unready.send", "put off");
+    awaitNoRows();
+    assertThat(warnings.all).hasSize(1);
+    assertThat(script.finished).extracting(FinishedCall::attempts).containsExactly(1);
   }
 
   static class Early {

@@ -4,6 +4,7 @@ import static dev.retry.durable.fixture.Apps.eventually;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.FinishedCall;
 import dev.retry.Outcome;
@@ -17,6 +18,7 @@ import dev.retry.test.VirtualClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
@@ -73,6 +75,31 @@ class RulesTest extends InOneApp {
         .plain("a");
     assertThat(awaitLetter().outcome()).isEqualTo(Outcome.TIME_EXHAUSTED);
     assertThat(clock.waits()).containsExactly(ofHours(1), ofHours(1));
+  }
+
+  @Test
+  void theSkippedWaitsOfOtherCallsDoNotCountTowardsTheTimeLimit() {
+    Retry other =
+        Retry.builder(Strategy.maxAttempts(2, Strategy.constant(ofHours(5)))).clock(clock).build();
+    script.body =
+        attempt -> {
+          if (attempt == 1) {
+            CompletableFuture.runAsync(
+                    () ->
+                        catchThrowable(
+                            () ->
+                                other.run(
+                                    () -> {
+                                      throw new IOException();
+                                    })))
+                .join();
+            throw new IOException();
+          }
+        };
+    calls(clock, CALLS + "give-up-after=1h").plain("a");
+    eventually(() -> assertThat(script.finished).hasSize(1));
+    assertThat(clock.waits()).containsExactly(ofHours(5));
+    assertThat(script.finished.get(0).outcome()).isEqualTo(Outcome.SUCCESS);
   }
 
   @Test

@@ -20,7 +20,7 @@ final class Database {
 
   private final DataSource source;
   private final @Nullable String kind;
-  private final boolean embedded;
+  private final String url;
   private final int isolation;
   private final JdbcCustomization dialect;
 
@@ -38,7 +38,7 @@ final class Database {
             case "MySQL", "MariaDB" -> "mysql";
             default -> null;
           };
-      this.embedded = isH2() && !connection.getMetaData().getURL().matches("jdbc:h2:(tcp|ssl):.*");
+      this.url = String.valueOf(connection.getMetaData().getURL());
       this.isolation = connection.getTransactionIsolation();
     } catch (SQLException failure) {
       throw failed(failure);
@@ -68,7 +68,11 @@ final class Database {
   }
 
   boolean isEmbedded() {
-    return embedded;
+    return isH2() && !url.matches("jdbc:h2:(tcp|ssl):.*");
+  }
+
+  boolean isInMemory() {
+    return url.startsWith("jdbc:h2:mem:");
   }
 
   /**
@@ -82,22 +86,37 @@ final class Database {
 
   /** Works on a connection of its own and commits, also where the pool has auto-commit off. */
   <T> T alone(Function<JdbcTemplate, T> work) {
-    try (Connection connection = connect()) {
-      boolean manual = !connection.getAutoCommit();
-      try {
-        T result = work.apply(new JdbcTemplate(new SingleConnectionDataSource(connection, true)));
-        if (manual) {
-          connection.commit();
-        }
-        return result;
-      } catch (RuntimeException failure) {
-        if (manual) {
-          rollBack(connection, failure);
-        }
-        throw failure;
+    return alone(null, work);
+  }
+
+  /** The same on a connection that is in no transaction, unless its owner has given it back. */
+  <T> T alone(@Nullable Connection idle, Function<JdbcTemplate, T> work) {
+    try {
+      if (idle != null && !idle.isClosed()) {
+        return commit(idle, work);
+      }
+      try (Connection connection = connect()) {
+        return commit(connection, work);
       }
     } catch (SQLException failure) {
       throw failed(failure);
+    }
+  }
+
+  private static <T> T commit(Connection connection, Function<JdbcTemplate, T> work)
+      throws SQLException {
+    boolean manual = !connection.getAutoCommit();
+    try {
+      T result = work.apply(new JdbcTemplate(new SingleConnectionDataSource(connection, true)));
+      if (manual) {
+        connection.commit();
+      }
+      return result;
+    } catch (RuntimeException failure) {
+      if (manual) {
+        rollBack(connection, failure);
+      }
+      throw failure;
     }
   }
 

@@ -11,8 +11,10 @@ import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.observe.WritesAllowed;
 import dev.retry.spring.transaction.Transactions;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
 import java.util.Objects;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -27,6 +29,7 @@ import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The beans of durable calls. */
@@ -70,8 +73,11 @@ public class DurableAutoConfiguration {
 
   @Bean
   OpenTransaction devRetryDurableTransaction(
-      Database database, ObjectProvider<PlatformTransactionManager> managers) {
-    return new OpenTransaction(database.source(), managers.stream().toList());
+      Database database, ConfigurableListableBeanFactory beans) {
+    // Injection would leave out a second database's manager, which is often no default candidate.
+    var managers =
+        BeanFactoryUtils.beansOfTypeIncludingAncestors(beans, PlatformTransactionManager.class);
+    return new OpenTransaction(database.source(), List.copyOf(managers.values()));
   }
 
   @Bean
@@ -90,7 +96,10 @@ public class DurableAutoConfiguration {
     var pool =
         new CompositeDataSourcePoolMetadataProvider(pools.stream().toList())
             .getDataSourcePoolMetadata(database.source());
-    return new DurableCheck(methods, database, new Transactions(beans), properties.threads(), pool);
+    var reactive =
+        List.of(beans.getBeanNamesForType(ReactiveTransactionManager.class, true, false));
+    return new DurableCheck(
+        methods, database, new Transactions(beans), reactive, properties.threads(), pool);
   }
 
   @Bean

@@ -5,9 +5,12 @@ import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.Site;
 import dev.retry.spring.transaction.Transactions;
 import java.lang.reflect.Modifier;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.jdbc.DataSourceUnwrapper;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadata;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.objenesis.SpringObjenesis;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 
@@ -20,6 +23,7 @@ final class DurableCheck implements SmartInitializingSingleton {
   private final DurableMethods methods;
   private final Database database;
   private final Transactions transactions;
+  private final List<String> reactiveManagers;
   private final int threads;
   private final @Nullable DataSourcePoolMetadata pool;
 
@@ -27,11 +31,13 @@ final class DurableCheck implements SmartInitializingSingleton {
       DurableMethods methods,
       Database database,
       Transactions transactions,
+      List<String> reactiveManagers,
       int threads,
       @Nullable DataSourcePoolMetadata pool) {
     this.methods = methods;
     this.database = database;
     this.transactions = transactions;
+    this.reactiveManagers = reactiveManagers;
     this.threads = threads;
     this.pool = pool;
   }
@@ -43,6 +49,32 @@ final class DurableCheck implements SmartInitializingSingleton {
     checkPool(problems);
     problems.throwIfAny();
     methods.byName().values().forEach(method -> warnIfNotExactlyOnce(method.site()));
+    if (!methods.byName().isEmpty()) {
+      tellWhatCanLoseCalls();
+    }
+  }
+
+  private void tellWhatCanLoseCalls() {
+    // Such a transaction is in the subscriber's context, so a call cannot tell that it is in one.
+    for (String manager : reactiveManagers) {
+      Logs.RETRY.warn(
+          "A @Durable call does not join a transaction of the reactive manager \""
+              + manager
+              + "\". It commits at once, and stays if that transaction rolls back."
+              + " Call it after the commit, on a thread that may block.");
+    }
+    var router = DataSourceUnwrapper.unwrap(database.source(), AbstractRoutingDataSource.class);
+    if (router != null) {
+      Logs.RETRY.warn(
+          "The DataSource of durable calls is routed by "
+              + router.getClass().getName()
+              + ". A call is stored where its caller is routed to, but only the default target is polled."
+              + " For a call in another database to run, an instance must have that as its default.");
+    }
+    if (database.isInMemory()) {
+      // No warning, as this is what tests have.
+      Logs.RETRY.info("Durable calls are in an in-memory database, and end with this process.");
+    }
   }
 
   private void checkPool(Problems problems) {

@@ -1,5 +1,6 @@
 package dev.retry.durable.internal;
 
+import dev.retry.spring.config.Logs;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.method.RetryInterceptor;
@@ -7,6 +8,8 @@ import dev.retry.spring.method.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ final class DurableMethod {
   private final Arguments arguments;
   private final Supplier<Object> bean;
   private final RetriedMethods retried;
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Route last;
 
   DurableMethod(Site site, Supplier<Object> bean, RetriedMethods retried) {
@@ -36,6 +40,13 @@ final class DurableMethod {
 
   Site site() {
     return site;
+  }
+
+  /** The text goes on from the method's name. */
+  void warnOnce(String text, @Nullable Throwable cause) {
+    if (warned.add(text)) {
+      Logs.RETRY.warn(site.name() + " " + text, cause);
+    }
   }
 
   /** A call that is ready for its attempt. */

@@ -25,7 +25,6 @@ import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.annotation.MergedAnnotations;
-import org.springframework.util.ReflectionUtils;
 
 /** Finds the bean that runs each stored name, without making a lazy one. */
 final class DurableMethods {
@@ -99,7 +98,7 @@ final class DurableMethods {
     boolean marked =
         AnnotationUtils.isCandidateClass(type, Durable.class)
             && Hierarchy.of(type).stream()
-                .flatMap(level -> Arrays.stream(ReflectionUtils.getDeclaredMethods(level)))
+                .flatMap(level -> Arrays.stream(Hierarchy.methodsOf(level)))
                 .flatMap(method -> Arrays.stream(method.getDeclaredAnnotations()))
                 .map(Annotation::annotationType)
                 .distinct()

@@ -1,8 +1,12 @@
 package dev.retry.durable.internal;
 
+import java.sql.Connection;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -37,8 +41,23 @@ final class OpenTransaction implements AutoCloseable {
   private final Listener listener = new Listener();
   private final List<ConfigurableTransactionManager> managers = new ArrayList<>();
 
-  /** Those whose last callbacks run now, with our connection or else their thread. */
-  private final Map<TransactionExecution, Object> ended = new ConcurrentHashMap<>();
+  /** Those whose last callbacks run now. */
+  private final Map<TransactionExecution, Ended> ended = new ConcurrentHashMap<>();
+
+  /** Those that are beginning while our connection is another transaction's. */
+  private final Set<TransactionExecution> guests = ConcurrentHashMap.newKeySet();
+
+  /** The connections of the transactions whose end this will hear of. */
+  private final Set<Object> watched =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+  /**
+   * A transaction that is over.
+   *
+   * @param mark our connection, or else the thread
+   * @param idle whether it has committed on that connection, and left it writable
+   */
+  private record Ended(Object mark, boolean idle) {}
 
   OpenTransaction(DataSource source, List<PlatformTransactionManager> all) {
     this.source = source;
@@ -63,10 +82,25 @@ final class OpenTransaction implements AutoCloseable {
     Object mark = mark();
     boolean active = TransactionSynchronizationManager.isActualTransactionActive();
     boolean completing = active && !TransactionSynchronizationManager.isSynchronizationActive();
-    if (completing || ended.containsValue(mark)) {
+    if (completing || ended.values().stream().anyMatch(end -> end.mark().equals(mark))) {
       return Kind.NONE;
     }
     return mark instanceof ConnectionHolder ? Kind.OURS : active ? Kind.OTHER_RESOURCE : Kind.NONE;
+  }
+
+  /**
+   * The connection that this thread still holds after a commit, if any. Callers that each waited
+   * for a second one would exhaust the pool, and lose their calls.
+   */
+  @Nullable Connection idleConnection() {
+    return mark() instanceof ConnectionHolder holder && ended.containsValue(new Ended(holder, true))
+        ? holder.getConnection()
+        : null;
+  }
+
+  /** False for a manager that is no bean: its transaction may be over, though it seems open. */
+  boolean isWatched() {
+    return watched.contains(mark());
   }
 
   /** A query in another resource's transaction binds a connection too, which nobody commits. */
@@ -87,11 +121,22 @@ final class OpenTransaction implements AutoCloseable {
   /** It is no bean, or Boot would make it for its manager, which this needs first. */
   private final class Listener implements TransactionExecutionListener {
     @Override
+    public void beforeBegin(TransactionExecution transaction) {
+      if (mark() instanceof ConnectionHolder) {
+        guests.add(transaction);
+      }
+    }
+
+    @Override
     public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
+      boolean ownWriter = !guests.remove(transaction) && !transaction.isReadOnly();
       if (failure == null
           && transaction.isNewTransaction()
           && TransactionSynchronizationManager.isSynchronizationActive()) {
-        TransactionSynchronizationManager.registerSynchronization(new End(transaction));
+        if (ownWriter && mark() instanceof ConnectionHolder holder) {
+          watched.add(holder);
+        }
+        TransactionSynchronizationManager.registerSynchronization(new End(transaction, ownWriter));
       }
     }
 
@@ -110,9 +155,11 @@ final class OpenTransaction implements AutoCloseable {
   /** It runs before the application's callbacks; a listener only hears of the end after them. */
   private final class End implements TransactionSynchronization, PriorityOrdered {
     private final TransactionExecution transaction;
+    private final boolean ownWriter;
 
-    End(TransactionExecution transaction) {
+    End(TransactionExecution transaction, boolean ownWriter) {
       this.transaction = transaction;
+      this.ownWriter = ownWriter;
     }
 
     @Override
@@ -122,12 +169,12 @@ final class OpenTransaction implements AutoCloseable {
 
     @Override
     public void afterCommit() {
-      ended.put(transaction, mark());
+      afterCompletion(STATUS_COMMITTED);
     }
 
     @Override
     public void afterCompletion(int status) {
-      afterCommit();
+      ended.put(transaction, new Ended(mark(), ownWriter && status == STATUS_COMMITTED));
     }
   }
 

@@ -11,13 +11,15 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** Removes one row in the transaction of its method, so that the method takes effect once. */
 final class Removal implements TransactionSynchronization {
 
+  private final DurableMethod method;
   private final Claim claim;
   private final OpenTransaction open;
   private final Database database;
   private boolean deleted;
   private boolean gone;
 
-  Removal(Claim claim, OpenTransaction open, Database database) {
+  Removal(DurableMethod method, Claim claim, OpenTransaction open, Database database) {
+    this.method = method;
     this.claim = claim;
     this.open = open;
     this.database = database;
@@ -30,9 +32,17 @@ final class Removal implements TransactionSynchronization {
   /** Goes inside the transaction. A failure that commits must leave the row, for a dead letter. */
   @Nullable Object inside(MethodInvocation invocation) throws Throwable {
     Object result = invocation.proceed();
-    if (open.kind() == OpenTransaction.Kind.OURS
+    if (TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
+      return result;
+    }
+    OpenTransaction.Kind kind = open.kind();
+    if (kind == OpenTransaction.Kind.OTHER_RESOURCE) {
+      method.warnOnce(
+          "is @Durable, and its transaction is not on the DataSource of durable calls. Its row is removed after the commit, so a crash can make it take effect twice."
+              + " Use Retries.currentCallId() as an idempotency key.",
+          null);
+    } else if (kind == OpenTransaction.Kind.OURS
         && TransactionSynchronizationManager.isSynchronizationActive()
-        && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
         && !database.isAboveReadCommitted(
             TransactionSynchronizationManager.getCurrentTransactionIsolationLevel())) {
       TransactionSynchronizationManager.registerSynchronization(this);

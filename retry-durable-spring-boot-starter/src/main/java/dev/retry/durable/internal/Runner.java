@@ -18,12 +18,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.beans.BeansException;
 
 /** Has the core make one step of a stored call, and writes down what came of it. */
 final class Runner {
@@ -37,7 +36,6 @@ final class Runner {
   private final Database database;
   private final OpenTransaction open;
   private final DurableProperties properties;
-  private final Set<String> warnedOfFormat = ConcurrentHashMap.newKeySet();
 
   Runner(Table table, Database database, OpenTransaction open, DurableProperties properties) {
     this.table = table;
@@ -51,19 +49,20 @@ final class Runner {
     var claim = new Claim(stored, table, database, properties.recoverAfter());
     Row row = Row.read(stored.data());
     if (row == null) {
-      if (warnedOfFormat.add(stored.name())) {
-        Logs.RETRY.warn(
-            "Calls of \""
-                + stored.name()
-                + "\" were stored by a later version of this library. They wait for an instance that has it.");
-      }
+      method.warnOnce(
+          "has calls that were stored by a later version of this library. They wait for an instance that has it.",
+          null);
       // At random, so that this instance is not always the first to find it due.
-      return release(claim, stored.data(), putOff(ThreadLocalRandom.current().nextInt(5, 15)));
+      return release(claim, stored.data(), pause(ThreadLocalRandom.current().nextInt(5, 15)));
     }
-    var removal = new Removal(claim, open, database);
+    var removal = new Removal(method, claim, open, database);
     Call call;
     try {
       call = method.prepare(row.arguments(), removal::around, removal::inside);
+    } catch (BeansException unready) {
+      method.warnOnce(
+          "has a bean that cannot be made, so its calls are put off until it can.", unready);
+      return putOff(claim, row, Instant.now());
     } catch (IOException | RuntimeException | LinkageError unfit) {
       park(claim, row.dead(row.tally(), unfit, Outcome.HARD_STOP));
       return null;
@@ -75,7 +74,7 @@ final class Runner {
     Engine engine = call.method().engine();
     Clock clock = engine.clock();
     Instant began = Instant.now();
-    long start = clock.nanoTime();
+    long start = Clock.commonTime(clock);
     var progress = new Progress(claim.stored().id(), row.tally(), row.elapsedAt(began));
     // If it was lost twice over, the fallback may be what kills the process.
     var invoker = new Fenced(call.method(), () -> row.lost() < 2 && claim.isHeld());
@@ -85,7 +84,7 @@ final class Runner {
             : engine.lost(invoker, call.invocation(), progress, new AttemptLostException());
     if (step instanceof Step.Again again) {
       boolean skipped = clock instanceof VirtualClock;
-      Duration elapsed = progress.elapsed().plusNanos(clock.nanoTime() - start);
+      Duration elapsed = progress.elapsed().plusNanos(Clock.commonTime(clock) - start);
       if (skipped && !again.delay().isZero()) {
         clock.sleep(again.delay(), () -> false);
         elapsed = elapsed.plusNanos(Durations.nanos(again.delay()));
@@ -95,8 +94,7 @@ final class Runner {
               again.tally(), again.failure(), began, elapsed, skipped ? null : Instant.now());
       return release(claim, next.write(), skipped ? Duration.ZERO : again.delay());
     } else if (step instanceof Step.PutOff) {
-      Row next = row.putOffAt(began);
-      return release(claim, next.write(), putOff(next.putOff()));
+      return putOff(claim, row, began);
     } else if (step instanceof Step.Dead dead) {
       park(claim, row.dead(dead.tally(), dead.failure(), dead.outcome()));
     } else if (!removal.isDone()) {
@@ -125,7 +123,12 @@ final class Runner {
     }
   }
 
-  private Duration putOff(int times) {
+  private @Nullable Duration putOff(Claim claim, Row row, Instant since) {
+    Row next = row.putOffAt(since);
+    return release(claim, next.write(), pause(next.putOff()));
+  }
+
+  private Duration pause(int times) {
     Duration poll = properties.pollInterval();
     return (poll.compareTo(SECOND) < 0 ? poll : SECOND)
         .multipliedBy(Math.min(times, LONGEST_PUT_OFF));

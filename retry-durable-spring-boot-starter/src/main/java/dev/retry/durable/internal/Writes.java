@@ -61,7 +61,7 @@ final class Writes {
   private boolean alone(String what, Predicate<JdbcTemplate> change) {
     boolean changed;
     try {
-      changed = database.alone(change::test);
+      changed = database.alone(open.idleConnection(), change::test);
     } catch (CannotGetJdbcConnectionException nothingSent) {
       throw nothingSent;
     } catch (DataAccessException unknown) {
@@ -107,7 +107,7 @@ final class Writes {
     /** A manager that is no bean does not tell that its commit was over when we joined it. */
     @Override
     public void afterCompletion(int status) {
-      if (status == STATUS_COMMITTED && !inTime) {
+      if (status == STATUS_COMMITTED && !inTime && !open.isWatched()) {
         joined.execute(
             (Connection connection) -> {
               if (!connection.getAutoCommit()) {

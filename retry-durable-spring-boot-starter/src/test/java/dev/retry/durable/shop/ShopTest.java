@@ -4,6 +4,7 @@ import static dev.retry.durable.fixture.Apps.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.retry.durable.DeadLetter;
 import dev.retry.durable.DeadLetters;
 import dev.retry.durable.fixture.Script;
@@ -15,6 +16,9 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
@@ -23,11 +27,15 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.Lifecycle;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.support.JdbcUtils;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 
 /** Nothing is set up for the table: H2 is on the class path. */
 @SpringBootTest(
@@ -96,6 +104,36 @@ class ShopTest {
         .isInstanceOf(DataIntegrityViolationException.class);
     awaitNoRows();
     assertThat(script.attempts).hasSize(1);
+  }
+
+  @Test
+  void aCallAfterAJpaCommitNeedsNoSecondConnection() throws SQLException {
+    var workers = context.getBean("devRetryDurableWorkers", Lifecycle.class);
+    var pool = context.getBean(HikariDataSource.class);
+    List<Connection> taken = new ArrayList<>();
+    workers.stop();
+    try {
+      while (taken.size() < pool.getMaximumPoolSize() - 1) {
+        taken.add(pool.getConnection());
+      }
+      orders.pay(new Order("A-9"));
+      assertThat(jdbc.queryForList("select task_name from retry_calls")).hasSize(1);
+    } finally {
+      taken.forEach(JdbcUtils::closeConnection);
+      workers.start();
+    }
+    awaitNoRows();
+  }
+
+  @Test
+  void theApplicationKeepsTheJacksonOfItsBoot() {
+    assertThat(context.getBean(RequestMappingHandlerAdapter.class).getMessageConverters())
+        .map(converter -> converter.getClass().getSimpleName())
+        .filteredOn(name -> name.contains("Jackson") && !name.startsWith("Projecting"))
+        .containsOnly(
+            SpringBootVersion.getVersion().startsWith("3")
+                ? "MappingJackson2HttpMessageConverter"
+                : "JacksonJsonHttpMessageConverter");
   }
 
   @Test
