@@ -10,9 +10,11 @@ import com.github.kagkarlsson.scheduler.SchedulerName;
 import com.github.kagkarlsson.scheduler.task.Task;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import dev.retry.durable.fixture.Calls;
+import dev.retry.durable.fixture.Script;
 import dev.retry.durable.internal.DeadLettersEndpoint;
 import dev.retry.durable.internal.DeadLettersEndpointWrites;
 import dev.retry.spring.Retryable;
+import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -21,9 +23,11 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.jdbc.init.DataSourceScriptDatabaseInitializer;
 import org.springframework.boot.sql.init.DatabaseInitializationSettings;
 import org.springframework.boot.sql.init.dependency.DatabaseInitializationDependencyConfigurer;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
@@ -141,6 +145,23 @@ class StartupTest extends InOneApp {
         .satisfiesExactly(
             first -> assertThat(first).contains("Risky.checked", "rollbackFor = IOException.class"),
             second -> assertThat(second).contains("Risky.strict", "above READ COMMITTED"));
+  }
+
+  @Test
+  void aContextWithoutThisModuleWarnsThatItsCallsAreNotStored() {
+    new ApplicationContextRunner()
+        .withConfiguration(AutoConfigurations.of(RetryAutoConfiguration.class))
+        .withPropertyValues("retry.strategies.calls.max-attempts=3")
+        .withBean(Script.class, () -> script)
+        .withBean(JdbcTemplate.class, () -> db.jdbc)
+        .withBean(Calls.class)
+        .run(context -> context.getBean(Calls.class).plain("a"));
+    assertThat(script.attempts).hasSize(1);
+    assertThat(warnings.all)
+        .filteredOn(line -> line.startsWith("Calls.plain"))
+        .singleElement()
+        .asString()
+        .contains("not stored");
   }
 
   @Test

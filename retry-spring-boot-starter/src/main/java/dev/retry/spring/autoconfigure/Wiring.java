@@ -7,6 +7,7 @@ import dev.retry.spring.Retries;
 import dev.retry.spring.check.StartupCheck;
 import dev.retry.spring.client.ClientRules;
 import dev.retry.spring.config.ConfiguredRetries;
+import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.Strategies;
 import dev.retry.spring.context.Carriers;
@@ -111,6 +112,13 @@ final class Wiring {
       }
     }
     Site site = placement.site();
+    if (site.annotation("dev.retry.durable.Durable") != null) {
+      Logs.RETRY.warn(
+          site.name()
+              + " is @Durable, but this context lacks the auto-configuration of durable calls, as a test slice does."
+              + " Its calls are not stored: they run in place, and end with the process. To store them, use @SpringBootTest"
+              + " or stop excluding DurableAutoConfiguration.");
+    }
     ReturnAdapter reactive = null;
     if (site.usesCoroutines()) {
       if (hasReactor && has("kotlinx.coroutines.reactor.MonoKt")) {
