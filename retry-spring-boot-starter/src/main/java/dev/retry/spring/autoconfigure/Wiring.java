@@ -10,6 +10,7 @@ import dev.retry.spring.config.ConfiguredRetries;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.Strategies;
+import dev.retry.spring.config.UserBeans;
 import dev.retry.spring.context.Carriers;
 import dev.retry.spring.method.Guards;
 import dev.retry.spring.method.JdkAdapter;
@@ -50,13 +51,12 @@ final class Wiring {
   private final ConfigurableListableBeanFactory beans;
   private final boolean hasReactor;
   private final Carriers carriers;
-  private final Supplier<List<ResponseReader>> readers;
+  private volatile @Nullable List<ResponseReader> readers;
   private final Supplier<List<ReturnAdapter.Finder>> finders;
 
   Wiring(ConfigurableListableBeanFactory beans, Environment environment) {
     this.beans = beans;
     hasReactor = has("reactor.core.publisher.Mono");
-    readers = later(() -> beans.getBeanProvider(ResponseReader.class).orderedStream().toList());
     finders =
         later(
             () ->
@@ -64,7 +64,7 @@ final class Wiring {
                     beans.getBeansOfType(ReturnAdapter.Finder.class, false, false).values()));
     observers = new Observers(beans);
     carriers = new Carriers(() -> Carriers.available(beans, observers.carrier()));
-    var rules = new ClientRules(readers, beans.getBeanClassLoader());
+    var rules = new ClientRules(this::readers, beans.getBeanClassLoader());
     strategies = new Strategies(beans, environment, shutdown, rules, carriers::capture);
     strategies.observeWith(observers);
     transactions =
@@ -98,10 +98,15 @@ final class Wiring {
 
   /** Fetches beans now, so that no call has to and a closing context is never asked. */
   void started() {
-    var unused = readers.get();
+    readers = readers();
     if (transactions != null) {
       transactions.started();
     }
+  }
+
+  private List<ResponseReader> readers() {
+    List<ResponseReader> known = readers;
+    return known != null ? known : UserBeans.all(beans, ResponseReader.class);
   }
 
   private ReturnAdapter adapter(Placement placement, Problems problems) {

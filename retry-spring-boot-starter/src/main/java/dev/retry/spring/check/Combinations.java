@@ -1,9 +1,9 @@
 package dev.retry.spring.check;
 
 import dev.retry.RetryCancelledException;
-import dev.retry.RetryLimitExceededException;
 import dev.retry.internal.AfterCommit;
 import dev.retry.spring.config.Entry;
+import dev.retry.spring.config.Filters;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.method.Fallback;
@@ -11,30 +11,36 @@ import dev.retry.spring.method.FallbackMethod;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.Site;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.Caching;
+import org.springframework.cache.interceptor.BeanFactoryCacheOperationSourceAdvisor;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.util.ClassUtils;
 
 /** Warns where a method's retry and its other advice or settings undo each other in silence. */
 final class Combinations {
 
-  private static final String CACHEABLE = "org.springframework.cache.annotation.Cacheable";
-
   /** The packages whose annotations only work through a proxy. */
   private static final String ADVICE =
       "(org\\.springframework\\.(cache|resilience|retry|security\\.access(\\.prepost)?)(\\.annotation)?"
           + "|io\\.github\\.resilience4j\\.\\w+\\.annotation)\\.\\w+"
-          + "|.*\\.(Async|Observed|Timed|Counted|RolesAllowed|Transactional)";
+          + "|.*\\.(Async|CacheResult|Counted|Durable|Observed|Retryable|RolesAllowed|Timed|Transactional)";
 
   private final Predicate<Site> transactional;
   private final Predicate<Site> writing;
+  private final OtherLibraries others;
 
-  Combinations(Predicate<Site> transactional, Predicate<Site> writing) {
+  Combinations(Predicate<Site> transactional, Predicate<Site> writing, OtherLibraries others) {
+    this.others = others;
     this.transactional = transactional;
     this.writing = writing;
   }
@@ -49,13 +55,40 @@ final class Combinations {
       Fallback fallback = method.fallback();
       if (fallback != null) {
         warnOfIdleTypes(method.site(), fallback);
+        var stops = new ArrayList<>(List.of(method.placement().annotation().doNotRetryOn()));
+        stops.addAll(new Filters(method.strategy().entry()).doNotRetryOn().keySet());
         // An overload may be there for another method that names it.
-        fallback
-            .overloads()
-            .forEach(one -> reached.merge(one.site(), fallback.isReached(one), Boolean::logicalOr));
+        for (FallbackMethod one : fallback.overloads()) {
+          reached.merge(one.site(), fallback.mayRun(one, stops), Boolean::logicalOr);
+        }
       }
     }
     reached.forEach(this::warnOfFallback);
+    warnOfMisfits(reached.keySet(), methods);
+  }
+
+  /** An overload that takes a failure was meant as a fallback, of ours or of another library. */
+  private static void warnOfMisfits(Set<Site> fallbacks, List<RetriedMethod> methods) {
+    if (fallbacks.isEmpty()) {
+      return;
+    }
+    List<Site> all = Site.allOf(fallbacks.iterator().next().type());
+    for (Site site : all) {
+      if (!fallbacks.contains(site)
+          && fallbacks.stream().anyMatch(one -> one.methodName().equals(site.methodName()))
+          && site.parameters().stream().anyMatch(Throwable.class::isAssignableFrom)
+          && methods.stream().noneMatch(method -> method.site().equals(site))
+          && all.stream().noneMatch(other -> OtherLibraries.fallsBackOn(other, site))) {
+        Logs.RETRY.warn(
+            nameOf(site)
+                + " can never run, as it fits no method that names it. Give it that method's return"
+                + " type, and its parameters or none, with the failure last.");
+      }
+    }
+  }
+
+  private static String nameOf(Site fallback) {
+    return "The fallback " + fallback.name() + "(" + fallback.parameterNames() + ")";
   }
 
   private void warnOfUntil(Site site, Entry entry) {
@@ -66,8 +99,8 @@ final class Combinations {
               + " commits its writes. Make the transaction readOnly, or if the work is idempotent"
               + " set after-commit: retry.");
     }
-    MergedAnnotation<?> cacheable = site.annotation(CACHEABLE);
-    if (cacheable != null && cacheable.getString("unless").isBlank()) {
+    if (cachesEverything(site)
+        && !others.isOutside(BeanFactoryCacheOperationSourceAdvisor.class.getName())) {
       Logs.RETRY.warn(
           site.name()
               + " has until and @Cacheable, so a rejected result is cached and every later attempt"
@@ -75,6 +108,16 @@ final class Combinations {
     }
     warnIfInherited(site, entry, "budget", entry.values().budget());
     warnIfInherited(site, entry, "circuit-breaker", entry.values().circuitBreaker());
+  }
+
+  private static boolean cachesEverything(Site site) {
+    MergedAnnotation<?> group = site.annotation(Caching.class.getName());
+    return Stream.concat(
+            Stream.ofNullable(site.annotation(Cacheable.class.getName())),
+            group == null
+                ? Stream.empty()
+                : Stream.of(group.getAnnotationArray("cacheable", Cacheable.class)))
+        .anyMatch(cacheable -> cacheable.getString("unless").isBlank());
   }
 
   private static void warnIfInherited(Site site, Entry entry, String key, @Nullable Object value) {
@@ -100,24 +143,23 @@ final class Combinations {
         Logs.RETRY.warn(
             "fallbackOn on %s names %s, but a fallback never answers an Error or a cancellation. Remove it."
                 .formatted(site.name(), type.getName()));
-      } else if (!RetryLimitExceededException.class.isAssignableFrom(type)
-          && fallback.overloads().stream().allMatch(FallbackMethod::needsLimit)) {
+      } else if (fallback.overloads().stream().noneMatch(one -> one.takes(type))) {
         Logs.RETRY.warn(
-            "fallbackOn on %s names %s, but its fallback only takes a limit, which a hard stop is not. Add an overload whose last parameter is that type."
+            "fallbackOn on %s names %s, but its fallback only takes a limit, which a hard stop is not, or other types. Add an overload whose last parameter is that type."
                 .formatted(site.name(), type.getName()));
       }
     }
   }
 
   private void warnOfFallback(Site fallback, boolean reached) {
-    String name = "The fallback " + fallback.name() + "(" + fallback.parameterNames() + ")";
+    String name = nameOf(fallback);
     if (!reached) {
       Logs.RETRY.warn(
           name
-              + " can never run, as another overload always comes first or its failure is a hard"
-              + " stop. At a limit those with the method's own parameters, with or without a"
-              + " RetryLimitExceededException, come before any for a type. Remove one, or name its"
-              + " type in fallbackOn.");
+              + " can never run for a failure of its own type: another overload comes first, or it is"
+              + " a hard stop that fallbackOn does not name. At a limit those with the method's own"
+              + " parameters, with or without a RetryLimitExceededException, come before any for a"
+              + " type. Remove one, or name its type in fallbackOn.");
       return;
     }
     // A class's @Transactional is not meant for a private method, which no proxy could reach.

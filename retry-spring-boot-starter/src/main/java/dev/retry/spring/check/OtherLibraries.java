@@ -137,6 +137,20 @@ final class OtherLibraries {
         .anyMatch(type -> type != null && type.isAssignableFrom(RuntimeException.class));
   }
 
+  /** Whether another library calls the second method when the first has failed. */
+  static boolean fallsBackOn(Site failing, Site fallback) {
+    return fallback.annotation(RECOVER) != null
+        || failing.annotations().values().stream()
+            .flatMap(theirs -> theirs.getValue("fallbackMethod").stream())
+            .anyMatch(fallback.methodName()::equals);
+  }
+
+  /** Whether the advice of this class is known to run once for a whole call. */
+  boolean isOutside(String advice) {
+    Integer order = orderOf(advice);
+    return order != null && order < ourOrder;
+  }
+
   private @Nullable Integer orderOf(String aspect) {
     String[] names = beanNames(aspect);
     return names.length > 0 && beans.getBean(names[0]) instanceof Ordered ordered

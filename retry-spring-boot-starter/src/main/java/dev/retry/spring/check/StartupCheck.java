@@ -52,7 +52,7 @@ public final class StartupCheck {
             placements,
             methods,
             new Proxies(beans),
-            new Combinations(transactional, writing),
+            new Combinations(transactional, writing, others),
             others);
   }
 

@@ -18,11 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Judges a whole cause chain by what the readers find in its links. */
 public final class ClientRules implements FailureRules {
 
-  /** A link that says something, and whether it was the application's reader that found it. */
-  private record Found(Throwable link, Reading reading, boolean taught) {}
-
-  private final Reader users;
-  private final Reader builtIn;
+  private final Readers readers;
 
   /** A field, so that a failure which no reader knows allocates nothing. */
   private final Predicate<Throwable> isKnown;
@@ -34,9 +30,8 @@ public final class ClientRules implements FailureRules {
    * @param classes the application's class loader
    */
   public ClientRules(Supplier<List<ResponseReader>> users, @Nullable ClassLoader classes) {
-    this.users = new UserReaders(users);
-    this.builtIn = new BuiltInReaders(classes);
-    this.isKnown = link -> find(link) != null;
+    this.readers = new Readers(users, classes);
+    this.isKnown = link -> readers.read(link) != null;
   }
 
   @Override
@@ -44,7 +39,7 @@ public final class ClientRules implements FailureRules {
     return new Rule() {
       @Override
       public Verdict judge(Throwable failure, List<Class<? extends Throwable>> retryOn) {
-        List<Found> chain = read(failure);
+        List<Reading> chain = read(failure);
         return chain.isEmpty() ? Verdict.NONE : verdict(chain, listed, retryOn);
       }
 
@@ -62,8 +57,8 @@ public final class ClientRules implements FailureRules {
   }
 
   private static Verdict verdict(
-      List<Found> chain, @Nullable Statuses listed, List<Class<? extends Throwable>> retryOn) {
-    if (chain.stream().anyMatch(found -> found.reading().forbidsRetry())) {
+      List<Reading> chain, @Nullable Statuses listed, List<Class<? extends Throwable>> retryOn) {
+    if (chain.stream().anyMatch(Reading::forbidsRetry)) {
       return Verdict.NEVER;
     }
     String status = outermost(chain, Reading::status);
@@ -72,9 +67,9 @@ public final class ClientRules implements FailureRules {
     }
     // The application's reader has the last word on the response that its exception wraps.
     boolean answered = false;
-    for (Found found : chain) {
-      boolean isResponse = found.reading().status() != null;
-      if (!(answered && isResponse) && found.reading().isHardStop(found.link(), retryOn)) {
+    for (Reading found : chain) {
+      boolean isResponse = found.status() != null;
+      if (!(answered && isResponse) && found.hopeless() && !found.isLifted(chain, retryOn)) {
         return Verdict.STOP;
       }
       answered |= isResponse && found.taught();
@@ -82,9 +77,10 @@ public final class ClientRules implements FailureRules {
     return Verdict.NONE;
   }
 
-  private static <T> @Nullable T outermost(List<Found> chain, Function<Reading, @Nullable T> part) {
+  private static <T> @Nullable T outermost(
+      List<Reading> chain, Function<Reading, @Nullable T> part) {
     for (int i = 0; i < chain.size(); i++) {
-      T value = part.apply(chain.get(i).reading());
+      T value = part.apply(chain.get(i));
       if (value != null) {
         return value;
       }
@@ -92,24 +88,18 @@ public final class ClientRules implements FailureRules {
     return null;
   }
 
-  private List<Found> read(Throwable failure) {
+  private List<Reading> read(Throwable failure) {
     Throwable first = Causes.first(failure, isKnown);
     if (first == null) {
       return List.of();
     }
-    List<Found> chain = new ArrayList<>();
+    List<Reading> chain = new ArrayList<>();
     Causes.any(
         first,
         link -> {
-          Optional.ofNullable(find(link)).ifPresent(chain::add);
+          Optional.ofNullable(readers.read(link)).ifPresent(chain::add);
           return false;
         });
     return chain;
-  }
-
-  private @Nullable Found find(Throwable link) {
-    Reading taught = users.read(link);
-    Reading reading = taught == null ? builtIn.read(link) : taught;
-    return reading == null ? null : new Found(link, reading, taught != null);
   }
 }

@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** gRPC's codes, and the pushback of its retry design (gRFC A6). */
-final class GrpcReader implements Reader {
+final class GrpcReader implements Readers.Reader {
 
   private static final Set<Code> WORTH_A_RETRY =
       EnumSet.of(
@@ -28,23 +28,26 @@ final class GrpcReader implements Reader {
   @Override
   public @Nullable Reading read(Throwable link) {
     if (link instanceof StatusRuntimeException e) {
-      return of(e.getStatus(), e.getTrailers(), StatusRuntimeException.class);
+      return of(link, e.getStatus(), e.getTrailers(), StatusRuntimeException.class);
     }
     return link instanceof StatusException e
-        ? of(e.getStatus(), e.getTrailers(), StatusException.class)
+        ? of(link, e.getStatus(), e.getTrailers(), StatusException.class)
         : null;
   }
 
   private static @Nullable Reading of(
-      @Nullable Status status, @Nullable Metadata trailers, Class<?> ownType) {
+      Throwable link, @Nullable Status status, @Nullable Metadata trailers, Class<?> ownType) {
     if (status == null || status.isOk()) {
       return null;
     }
     String pushback = trailers == null ? null : trailers.get(PUSHBACK);
     return new Reading(
+        link,
         status.getCode().name(),
-        WORTH_A_RETRY.contains(status.getCode()) ? null : ownType,
-        pushback == null ? null : Duration.ofMillis(millis(pushback)));
+        ownType,
+        !WORTH_A_RETRY.contains(status.getCode()),
+        pushback == null ? null : Duration.ofMillis(millis(pushback)),
+        false);
   }
 
   private static long millis(String pushback) {

@@ -10,13 +10,14 @@ import org.springframework.web.client.UnknownContentTypeException;
 import org.springframework.web.server.ResponseStatusException;
 
 /** {@code RestClient}, {@code RestTemplate}, and what a controller throws to give a status. */
-final class SpringWebReader implements Reader {
+final class SpringWebReader implements Readers.Reader {
 
   @Override
   public @Nullable Reading read(Throwable link) {
     if (link instanceof RestClientResponseException e) {
       // Naming a supertype of the 4xx, which the 5xx have too, is not enough.
       return of(
+          link,
           e.getStatusCode(),
           e.getResponseHeaders(),
           e instanceof HttpClientErrorException
@@ -24,10 +25,11 @@ final class SpringWebReader implements Reader {
               : RestClientResponseException.class);
     }
     if (link instanceof UnknownContentTypeException e) {
-      return of(e.getStatusCode(), e.getResponseHeaders(), UnknownContentTypeException.class);
+      return of(link, e.getStatusCode(), e.getResponseHeaders(), UnknownContentTypeException.class);
     }
     if (link instanceof ErrorResponse e) {
       return of(
+          link,
           e.getStatusCode(),
           e.getHeaders(),
           e instanceof ResponseStatusException
@@ -39,9 +41,12 @@ final class SpringWebReader implements Reader {
 
   /** A mock of an exception has neither a status nor headers. */
   static Reading of(
-      @Nullable HttpStatusCode status, @Nullable HttpHeaders headers, Class<?> ownType) {
+      Throwable link,
+      @Nullable HttpStatusCode status,
+      @Nullable HttpHeaders headers,
+      Class<?> ownType) {
     // Few other methods of HttpHeaders have the same binary signature in Spring 6 and 7.
     String retryAfter = headers == null ? null : headers.getFirst("Retry-After");
-    return Reading.of(status == null ? 0 : status.value(), retryAfter, ownType);
+    return Reading.of(link, status == null ? 0 : status.value(), retryAfter, ownType);
   }
 }

@@ -21,7 +21,7 @@ import org.springframework.core.task.VirtualThreadTaskExecutor;
  * The application's beans that every retry shares. They are fetched late, as one may need a bean
  * that is retried; until then this stands in for the listeners.
  */
-final class UserBeans implements RetryListener {
+public final class UserBeans implements RetryListener {
 
   private static final String EXECUTOR_BEAN = "retryExecutor";
 
@@ -42,12 +42,14 @@ final class UserBeans implements RetryListener {
   /** Fetches them for good, so that no call has to, and a closing context is never asked. */
   void fetch() {
     parts = parts();
-    listeners = all(RetryListener.class);
+    listeners = all(beans, RetryListener.class);
   }
 
   Parts parts() {
     Parts known = parts;
-    return known != null ? known : new Parts(clock(), executor(), all(RetryCustomizer.class));
+    return known != null
+        ? known
+        : new Parts(clock(), executor(), all(beans, RetryCustomizer.class));
   }
 
   /** The listeners themselves once they are known, which spares each call a detour. */
@@ -66,10 +68,12 @@ final class UserBeans implements RetryListener {
   }
 
   private Listeners listenersNow() {
-    return new Listeners(Objects.requireNonNullElseGet(listeners, () -> all(RetryListener.class)));
+    return new Listeners(
+        Objects.requireNonNullElseGet(listeners, () -> all(beans, RetryListener.class)));
   }
 
-  private <T> List<T> all(Class<T> type) {
+  /** The beans of a type that can be had now, in their order. */
+  public static <T> List<T> all(ListableBeanFactory beans, Class<T> type) {
     try {
       return beans.getBeanProvider(type).orderedStream().toList();
     } catch (BeanCreationException failed) {

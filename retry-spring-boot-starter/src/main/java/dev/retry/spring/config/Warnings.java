@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import org.springframework.util.ClassUtils;
 
 /** Warns of settings that are valid but do not do what their author probably thinks. */
 final class Warnings {
@@ -43,6 +44,7 @@ final class Warnings {
         addShortTime(named, now);
       }
       addCancellations(named, now);
+      addMisread(named.entry(), isCase && named.uses().isEmpty(), now);
     }
     // An entry that nothing uses may be meant for Retries, so only a near miss is suspect.
     for (String name : idle) {
@@ -92,6 +94,24 @@ final class Warnings {
                     version.cases().isEmpty() ? "" : " those failures",
                     entry.property("give-up-after")));
       }
+    }
+  }
+
+  private static void addMisread(Entry entry, boolean onlyCase, Set<String> warnings) {
+    for (String key : List.of("do-not-retry-on", "max-retry-after")) {
+      if (onlyCase && entry.own(key) != null) {
+        warnings.add(
+            "%s does not apply where \"%s\" is a case. Set it on the name that lists the case."
+                .formatted(entry.place(key), entry.name()));
+      }
+    }
+    Statuses listed = Statuses.parse(entry.ownStatuses());
+    if (listed.contains("NOT_FOUND")
+        && !listed.contains("404")
+        && !ClassUtils.isPresent("io.grpc.Status", null)) {
+      warnings.add(
+          entry.place("retry-on-status")
+              + " names NOT_FOUND, which is gRPC's code, and gRPC is absent. For HTTP write 404.");
     }
   }
 

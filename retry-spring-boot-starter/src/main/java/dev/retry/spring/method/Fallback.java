@@ -7,6 +7,7 @@ import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -75,22 +76,45 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
                 Site.nameOf(site.type())));
   }
 
-  /** Whether it can ever be chosen. */
-  public boolean isReached(FallbackMethod overload) {
+  /** Whether it can ever be chosen, whatever the settings and the cause chain. */
+  private boolean isReached(FallbackMethod overload) {
     FallbackMethod first = forLimits();
     if (first != null && on.isEmpty()) {
       return overload.equals(first);
     }
-    Class<?> type = overload.failureType();
+    Class<? extends Throwable> type = overload.failureType();
     if (type != null
-        && on.isEmpty()
-        && Failures.whyNeverRetried(type.asSubclass(Throwable.class)) != null) {
+        && (on.isEmpty()
+            ? Failures.whyNeverRetried(type) != null
+            : Error.class.isAssignableFrom(type))) {
       return false;
     }
-    return overload.takesArguments()
-        || overloads.stream()
-            .noneMatch(
-                other -> other.takesArguments() && other.failureType() == overload.failureType());
+    return overloads.stream().noneMatch(other -> alwaysBeats(other, overload));
+  }
+
+  private boolean alwaysBeats(FallbackMethod winner, FallbackMethod loser) {
+    Class<?> type = loser.failureType();
+    if (winner.failureType() == type) {
+      return winner.takesArguments() && !loser.takesArguments();
+    }
+    return on.isEmpty()
+        && winner.failureType() == RetryLimitExceededException.class
+        && type != null
+        && type.isAssignableFrom(RetryLimitExceededException.class);
+  }
+
+  /** Whether a failure of its own type can get to it, where those of these types are hard stops. */
+  public boolean mayRun(FallbackMethod overload, Collection<Class<? extends Throwable>> stops) {
+    Class<? extends Throwable> type = overload.failureType();
+    boolean meetsLimit =
+        type == null
+            || overload.takes(RetryLimitExceededException.class)
+            || (Failures.whyNeverRetried(type) == null
+                && stops.stream().noneMatch(stop -> stop.isAssignableFrom(type)));
+    FallbackMethod first = forLimits();
+    return isReached(overload)
+        && ((first == null ? meetsLimit : first.equals(overload))
+            || on.stream().anyMatch(overload::takes));
   }
 
   private @Nullable FallbackMethod forLimits() {

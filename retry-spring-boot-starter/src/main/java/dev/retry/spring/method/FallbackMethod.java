@@ -16,7 +16,8 @@ import org.springframework.util.ReflectionUtils;
  * @param takesArguments whether it has the other's parameters
  * @param failureType that of its last parameter, if that is for the failure
  */
-public record FallbackMethod(Site site, boolean takesArguments, @Nullable Class<?> failureType) {
+public record FallbackMethod(
+    Site site, boolean takesArguments, @Nullable Class<? extends Throwable> failureType) {
 
   /** The overloads of this name that fit. */
   public static List<FallbackMethod> allFor(Site retried, String name) {
@@ -43,7 +44,8 @@ public record FallbackMethod(Site site, boolean takesArguments, @Nullable Class<
     }
     boolean takesArguments = offered.subList(0, last).equals(wanted);
     return takesArguments || last == 0
-        ? new FallbackMethod(candidate, takesArguments, offered.get(last))
+        ? new FallbackMethod(
+            candidate, takesArguments, offered.get(last).asSubclass(Throwable.class))
         : null;
   }
 
@@ -53,9 +55,13 @@ public record FallbackMethod(Site site, boolean takesArguments, @Nullable Class<
         && (failureType == null || failureType == RetryLimitExceededException.class);
   }
 
-  /** Whether its last parameter can hold nothing but a limit. */
-  public boolean needsLimit() {
-    return failureType != null && RetryLimitExceededException.class.isAssignableFrom(failureType);
+  /** Whether it takes some failures of this type. One for limits is not meant for a hard stop. */
+  public boolean takes(Class<? extends Throwable> type) {
+    return failureType == null
+        || failureType.isAssignableFrom(type)
+        || (type.isAssignableFrom(failureType)
+            && (RetryLimitExceededException.class.isAssignableFrom(type)
+                || !RetryLimitExceededException.class.isAssignableFrom(failureType)));
   }
 
   /** Reports what would keep its answer from reaching the caller. */

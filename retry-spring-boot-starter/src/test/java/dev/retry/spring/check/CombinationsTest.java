@@ -8,15 +8,23 @@ import dev.retry.DoNotRetryException;
 import dev.retry.RetryLimitExceededException;
 import dev.retry.spring.Retryable;
 import dev.retry.spring.fixture.RetryLog;
+import java.io.EOFException;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.mockito.Mockito;
+import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.Caching;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
+import org.springframework.context.annotation.Bean;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -189,5 +197,149 @@ class CombinationsTest {
           .run(context -> assertThat(context).hasNotFailed());
     }
     assertThat(log.warnings()).singleElement().asString().contains("no proxy");
+  }
+
+  static class Grouped {
+    @Retryable(until = "#result")
+    @Caching(cacheable = {@Cacheable(value = "done", unless = "!#result"), @Cacheable("all")})
+    public boolean all() {
+      return true;
+    }
+  }
+
+  @Test
+  void aCacheableInsideCachingCountsToo() {
+    assertThat(warningsOf("{}", Grouped.class)).singleElement().asString().contains("unless");
+  }
+
+  @EnableCaching(order = 0)
+  static class CacheOutside {
+    @Bean
+    CacheManager caches() {
+      return new ConcurrentMapCacheManager();
+    }
+  }
+
+  @Test
+  void aCacheOutsideTheRetrySeesNoRejectedResult() {
+    app()
+        .withUserConfiguration(CacheOutside.class)
+        .withBean(Cached.class)
+        .run(context -> assertThat(context).hasNotFailed());
+    assertThat(log.warnings()).isEmpty();
+  }
+
+  static class Chained {
+    @Retryable(fallback = "replica")
+    public void primary() {}
+
+    @Retryable
+    public void replica() {}
+  }
+
+  @Test
+  void aFallbackThatIsItselfRetryableWarns() {
+    assertThat(warningsOf("{}", Chained.class))
+        .singleElement()
+        .asString()
+        .startsWith("The fallback Chained.replica() has @Retryable, which does not apply");
+  }
+
+  static class NeverChosen {
+    @Retryable(fallback = "stopped", doNotRetryOn = IOException.class)
+    public void stops() {}
+
+    void stopped(EOFException byTheAnnotation) {}
+
+    void stopped(SQLException byTheEntry) {}
+
+    void stopped(Exception runs) {}
+
+    @Retryable(fallback = "parked", fallbackOn = IOException.class)
+    public void parks() {}
+
+    void parked(RetryLimitExceededException runs) {}
+
+    void parked(EOFException runs) {}
+
+    void parked(TimeoutException notInFallbackOn) {}
+
+    @Retryable(fallback = "any", fallbackOn = Throwable.class)
+    public void all(int id) {}
+
+    void any(int id, Exception runs) {}
+
+    void any(int id, AssertionError error) {}
+
+    @Retryable(fallback = "limited")
+    public void limits(int id) {}
+
+    void limited(RetryLimitExceededException runs) {}
+
+    void limited(int id, IOException runs) {}
+
+    void limited(int id, RuntimeException widerThanEveryLimit) {}
+  }
+
+  @Test
+  void soDoesOneWhoseFailureNeverGetsToIt() {
+    assertThat(warningsOf("{defaults.do-not-retry-on: java.sql.SQLException}", NeverChosen.class))
+        .map(warning -> warning.replaceAll(".*NeverChosen.| can never run.*", ""))
+        .containsExactlyInAnyOrder(
+            "stopped(EOFException)",
+            "stopped(SQLException)",
+            "parked(TimeoutException)",
+            "any(int, AssertionError)",
+            "limited(int, RuntimeException)");
+  }
+
+  static class Misfits {
+    @Retryable(fallback = "answer")
+    public String call(int id) {
+      return "";
+    }
+
+    String answer(int id, Exception runs) {
+      return answer("an ordinary overload");
+    }
+
+    String answer(String text) {
+      return text;
+    }
+
+    String answer(long id, IOException otherParameters) {
+      return "";
+    }
+
+    String answer(SQLException comesFirst, int id) {
+      return "";
+    }
+
+    void answer(TimeoutException returnsNothing) {}
+  }
+
+  @Test
+  void soDoesOneForAFailureThatFitsNoMethod() {
+    assertThat(warningsOf("{}", Misfits.class))
+        .map(warning -> warning.replaceAll(".*Misfits.(?=answer)| can never run.*", ""))
+        .containsExactlyInAnyOrder(
+            "answer(long, IOException)", "answer(SQLException, int)", "answer(TimeoutException)");
+  }
+
+  static class Unanswered {
+    @Retryable(
+        fallback = "answer",
+        fallbackOn = {IOException.class, SQLException.class})
+    public void call() {}
+
+    void answer(IOException failure) {}
+  }
+
+  @Test
+  void aTypeInFallbackOnThatNoOverloadTakesWarns() {
+    assertThat(warningsOf("{}", Unanswered.class))
+        .singleElement()
+        .asString()
+        .contains("names java.sql.SQLException", "Add an overload");
   }
 }

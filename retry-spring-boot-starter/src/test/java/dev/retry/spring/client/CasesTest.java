@@ -11,13 +11,17 @@ import static dev.retry.spring.fixture.Apps.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.Strategy;
+import dev.retry.spring.fixture.RetryLog;
 import java.io.IOException;
 import java.time.Duration;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.dao.CannotAcquireLockException;
 
 class CasesTest {
+
+  @RegisterExtension final RetryLog log = new RetryLog();
 
   private static final String YAML =
       """
@@ -156,5 +160,18 @@ class CasesTest {
     assertThat(refusal(app(YAML.replace("retry-on-status: 429", "rethrow-last: true"))))
         .contains(
             "retry.strategies.payments.cases", "application.yml", "throttled", "retry-on-status");
+  }
+
+  @Test
+  void aCasesOwnStopsAndLongestWaitWarnThatTheyDoNotApply() {
+    Calls.with(
+        "{cases: files}\nretry.strategies.files: {retry-on: java.io.IOException, do-not-retry-on: java.io.EOFException, max-retry-after: 2m}",
+        calls ->
+            assertThat(log.warnings())
+                .allMatch(warning -> warning.endsWith("Set it on the name that lists the case."))
+                .map(warning -> warning.replaceFirst(" .*", ""))
+                .containsExactly(
+                    "retry.strategies.files.do-not-retry-on",
+                    "retry.strategies.files.max-retry-after"));
   }
 }

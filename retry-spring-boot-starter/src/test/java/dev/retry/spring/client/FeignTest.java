@@ -11,6 +11,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.retry.RetryLimitExceededException;
 import dev.retry.spring.Retryable;
 import feign.Feign;
+import feign.FeignException;
 import feign.Param;
 import feign.RequestLine;
 import feign.RetryableException;
@@ -142,5 +143,39 @@ class FeignTest {
     Calls.with(
         "{retry-on: " + type + "}",
         calls -> assertThat(answer(calls, 404, "none").attempts()).isEqualTo(attempts));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"feign.RetryableException", "feign.FeignException$Conflict"})
+  void eitherOfTheTwoExceptionsThatFeignMakesOfOneResponseLiftsTheDefault(String type) {
+    Calls.with(
+        "{retry-on: " + type + "}",
+        calls ->
+            assertThat(answer(calls, 409, "2")).isEqualTo(ended(ATTEMPTS_EXHAUSTED, 2000, 2000)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"503, none", "503, soon", "-1, none"})
+  void anErrorDecodersTimeCountsUnlessTheResponseThatItWrapsHasAReadableHeader(
+      int status, String header) {
+    Remote remote =
+        remote(
+            Feign.builder()
+                .errorDecoder(
+                    (method, response) ->
+                        new RetryableException(
+                            status,
+                            "busy",
+                            response.request().httpMethod(),
+                            FeignException.errorStatus(method, response),
+                            Long.valueOf(System.currentTimeMillis() + 3_600_000),
+                            response.request())));
+    Calls.with(
+        "{}",
+        calls -> {
+          assertThat(calls.of(() -> remote.answer(503, header))).isEqualTo(ended(TIME_EXHAUSTED));
+          assertThat(calls.of(() -> remote.answer(503, "2")))
+              .isEqualTo(ended(ATTEMPTS_EXHAUSTED, 2000, 2000));
+        });
   }
 }

@@ -1,5 +1,6 @@
 package dev.retry.spring.client;
 
+import static dev.retry.Outcome.HARD_STOP;
 import static dev.retry.Outcome.SUCCESS;
 import static dev.retry.spring.client.Calls.ended;
 import static dev.retry.spring.client.Calls.http;
@@ -9,7 +10,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.retry.spring.FailedResponse;
 import dev.retry.spring.ResponseReader;
 import dev.retry.spring.Retries;
+import dev.retry.spring.fixture.Flaky;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.io.EOFException;
 import java.io.IOException;
+import java.util.List;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
@@ -142,5 +149,46 @@ class ResponseReaderTest {
                                     }))
                     .hasCause(failure)
                     .hasSuppressedException(mistake));
+  }
+
+  @Test
+  void aReaderOfAKnownClientChangesOnlyTheStatus() {
+    ResponseReader reader =
+        failure ->
+            failure instanceof HttpClientErrorException e
+                ? FailedResponse.of(e.getStatusCode().value() == 403 ? 429 : 404)
+                : failure instanceof StatusRuntimeException ? FailedResponse.of(503) : null;
+    var trailers = new Metadata();
+    trailers.put(Metadata.Key.of("grpc-retry-pushback-ms", Metadata.ASCII_STRING_MARSHALLER), "-1");
+    Calls.in(
+        Calls.app(
+                "{retry-on: [org.springframework.web.client.RestClientException, java.lang.RuntimeException]}")
+            .withBean(ResponseReader.class, () -> reader),
+        calls ->
+            assertThat(
+                    List.of(
+                        calls.after(http(403, "4")),
+                        calls.after(http(404)),
+                        calls.after(Status.UNAVAILABLE.asRuntimeException(trailers))))
+                .containsExactly(ended(SUCCESS, 4000), ended(HARD_STOP), ended(HARD_STOP)));
+  }
+
+  static class WarmUp {
+    @Bean
+    String token(Calls.Annotated remote) throws Exception {
+      return (String) remote.call(new Flaky(1)::call);
+    }
+
+    @Bean
+    ResponseReader needsToken(String token) {
+      return failure -> failure instanceof EOFException ? FailedResponse.of(404) : null;
+    }
+  }
+
+  @Test
+  void aReaderMayNeedABeanThatRetriesWhileItIsMade() {
+    Calls.in(
+        Calls.app("{}").withUserConfiguration(WarmUp.class),
+        calls -> assertThat(calls.attempts(new EOFException())).isOne());
   }
 }

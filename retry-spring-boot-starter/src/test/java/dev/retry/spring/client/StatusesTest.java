@@ -9,11 +9,14 @@ import static dev.retry.spring.fixture.Apps.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.spring.config.Statuses;
+import dev.retry.spring.fixture.RetryLog;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -29,6 +32,8 @@ import org.springframework.web.server.ResponseStatusException;
 
 /** Which exceptions have a status, and what {@code retry-on-status} makes of it. */
 class StatusesTest {
+
+  @RegisterExtension final RetryLog log = new RetryLog();
 
   private static Exception unknownContent(int status, HttpHeaders headers) {
     return new UnknownContentTypeException(
@@ -150,5 +155,14 @@ class StatusesTest {
             status,
             "from 400 to 599",
             "UNAVAILABLE");
+  }
+
+  @Test
+  void notFoundWarnsWhereItCanOnlyMeanHttps404() {
+    var app = app("retry.defaults.retry-on-status: NOT_FOUND");
+    app.run(context -> assertThat(log.warnings()).isEmpty());
+    app.withClassLoader(new FilteredClassLoader("io.grpc"))
+        .run(
+            context -> assertThat(log.warnings()).singleElement().asString().contains("write 404"));
   }
 }
