@@ -86,12 +86,12 @@ class RulesTest extends InOneApp {
           if (attempt == 1) {
             CompletableFuture.runAsync(
                     () ->
-                        catchThrowable(
+                        assertThatThrownBy(
                             () ->
                                 other.run(
                                     () -> {
                                       throw new IOException();
-                                    })))
+                                    })).hasCauseInstanceOf(IOException.class))
                 .join();
             throw new IOException();
           }

@@ -1,5 +1,7 @@
 package dev.retry.spring.config;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.retry.internal.Durations;
 import dev.retry.internal.Threads;
 import dev.retry.spring.RetrySettings;
@@ -8,13 +10,9 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
@@ -33,6 +31,7 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
   private record Slot(String name, String key) {}
 
   private final Strategies strategies;
+  private final ChangeLog changes;
   private final Map<Slot, Future<?>> timers = new HashMap<>();
   private Map<Slot, Written> overrides = Map.of();
 
@@ -41,6 +40,7 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
 
   public LiveSettings(Strategies strategies) {
     this.strategies = strategies;
+    this.changes = new ChangeLog(strategies);
     this.sources = strategies.writtenAtStart();
   }
 
@@ -87,17 +87,13 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
               ? "override"
               : "override, expires at "
                   + Instant.now().plus(expiresIn).truncatedTo(ChronoUnit.SECONDS);
-      Written override = Written.override(slot.name(), key, value, origin);
+      Written override = Written.override(slot.name(), key.strip(), value, origin);
       Map<Slot, Written> next = new LinkedHashMap<>(overrides);
       next.put(slot, override);
       change(sources, next);
       stopTimer(slot);
       if (expiresIn != null) {
-        // The timer's thread must not wait for the lock, or run a customizer.
-        timers.put(
-            slot,
-            Threads.schedule(
-                expiresIn.toNanos(), () -> Threads.execute(() -> expire(slot, override))));
+        startTimer(slot, expiresIn, () -> expire(slot, override, false));
       }
     }
   }
@@ -118,39 +114,62 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
   public void reset(String name) {
     synchronized (strategies.lock()) {
       String own = strategies.get(name).name();
-      remove(slot -> slot.name().equals(own));
+      Map<Slot, Written> next = new LinkedHashMap<>(overrides);
+      next.keySet().removeIf(slot -> slot.name().equals(own));
+      change(sources, next);
     }
   }
 
-  @SuppressWarnings(
-      "ReferenceEquality") // An equal one may have been set since, with its own timer.
-  private void expire(Slot slot, Written override) {
+  @SuppressWarnings("ReferenceEquality") // An equal one may have been set since.
+  private void expire(Slot slot, Written override, boolean hasFailed) {
     synchronized (strategies.lock()) {
       if (overrides.get(slot) != override) {
         return;
       }
-      // It has to end, even if that takes others along that are not valid without it.
-      for (Predicate<Slot> ending :
-          List.<Predicate<Slot>>of(
-              slot::equals, other -> other.name().equals(slot.name()), other -> true)) {
-        try {
-          remove(ending);
-          return;
-        } catch (RuntimeException refused) {
+      Map<Slot, Written> others = new LinkedHashMap<>(overrides);
+      others.remove(slot);
+      try {
+        Problems problems = strategies.problemsOf(over(sources, others));
+        Map<Slot, Written> kept = problems.isEmpty() ? others : validOf(others);
+        change(sources, kept);
+        if (!problems.isEmpty()) {
+          others.keySet().removeAll(kept.keySet());
           Logs.RETRY.warn(
-              override.place()
-                  + " has expired. Other overrides that need it end too. "
-                  + refused.getMessage());
+              "%s has expired, and takes along %s. %s"
+                  .formatted(
+                      override.place(),
+                      others.values().stream().map(Written::place).collect(joining(", ")),
+                      problems.report()));
         }
+      } catch (RuntimeException failed) {
+        if (!hasFailed) {
+          Logs.RETRY.warn(
+              override.place() + " has expired, but stays until it can be removed: " + failed);
+        }
+        startTimer(slot, Duration.ofSeconds(1), () -> expire(slot, override, true));
       }
     }
   }
 
-  private void remove(Predicate<Slot> ending) {
-    Map<Slot, Written> next = new LinkedHashMap<>(overrides);
-    next.keySet().removeIf(ending);
-    change(sources, next);
-    List.copyOf(timers.keySet()).stream().filter(ending).forEach(this::stopTimer);
+  /** Takes them one by one, and again, as one may need another that was set after it. */
+  private Map<Slot, Written> validOf(Map<Slot, Written> candidates) {
+    Map<Slot, Written> kept = new LinkedHashMap<>();
+    for (int before = -1; kept.size() > before; ) {
+      before = kept.size();
+      candidates.forEach(
+          (slot, override) -> {
+            if (kept.putIfAbsent(slot, override) == null
+                && !strategies.problemsOf(over(sources, kept)).isEmpty()) {
+              kept.remove(slot);
+            }
+          });
+    }
+    return kept;
+  }
+
+  /** The timer's thread must not wait for the lock, or run a customizer. */
+  private void startTimer(Slot slot, Duration wait, Runnable task) {
+    timers.put(slot, Threads.schedule(wait.toNanos(), () -> Threads.execute(task)));
   }
 
   private void stopTimer(Slot slot) {
@@ -162,48 +181,17 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
 
   private void change(List<Written> nextSources, Map<Slot, Written> nextOverrides) {
     Settings before = strategies.settings();
-    strategies
-        .prepare(Stream.concat(nextOverrides.values().stream(), nextSources.stream()).toList())
-        .run();
+    strategies.prepare(over(nextSources, nextOverrides)).run();
+    changes.log(before, sources, nextSources);
     sources = nextSources;
     overrides = nextOverrides;
-    log(before, strategies.settings());
+    List.copyOf(timers.keySet()).stream()
+        .filter(slot -> !overrides.containsKey(slot))
+        .forEach(this::stopTimer);
   }
 
-  private void log(Settings before, Settings after) {
-    Set<String> sections = new LinkedHashSet<>(after.written().keySet());
-    sections.addAll(before.written().keySet());
-    for (String section : sections) {
-      for (Key key : (section.equals(Settings.ROOT) ? Key.OF_ROOT : Key.OF_ENTRY).values()) {
-        Setting was = before.writtenUnder(section).get(key);
-        Setting now = after.writtenUnder(section).get(key);
-        if (!Objects.equals(essence(was), essence(now))) {
-          Logs.RETRY.info(
-              "%s has changed from %s to %s (%s)"
-                  .formatted(
-                      Objects.requireNonNullElse(now, was).property(),
-                      valueIn(before, section, key),
-                      valueIn(after, section, key),
-                      now == null ? "no longer set" : now.origin()));
-        }
-      }
-    }
-    if (after.isWritable() && !before.isWritable() && !strategies.atStart().isWritable()) {
-      Logs.RETRY.warn(
-          "retry.endpoint.writable is true now, but the endpoint only gains its write operations at start-up.");
-    }
-  }
-
-  /** A line that has only moved in its file is no change; an override that is renewed is one. */
-  private static @Nullable Object essence(@Nullable Setting setting) {
-    return setting == null || setting.isOverride() ? setting : setting.text();
-  }
-
-  private Object valueIn(Settings settings, String section, Key key) {
-    return Settings.shown(
-        section.equals(Settings.ROOT)
-            ? key.valueIn(settings.root())
-            : strategies.waits(section, settings).valueOf(key));
+  private static List<Written> over(List<Written> sources, Map<Slot, Written> overrides) {
+    return Stream.concat(overrides.values().stream(), sources.stream()).toList();
   }
 
   /** By name, as Spring Cloud may be absent. */
@@ -232,6 +220,7 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
   public void destroy() {
     synchronized (strategies.lock()) {
       List.copyOf(timers.keySet()).forEach(this::stopTimer);
+      overrides = Map.of(); // An expiry that is under way must not start its timer again.
     }
   }
 }

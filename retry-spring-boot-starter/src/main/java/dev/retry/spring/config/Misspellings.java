@@ -3,6 +3,8 @@ package dev.retry.spring.config;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Guesses what a property that we do not know was meant to be. */
 final class Misspellings {
@@ -26,7 +28,33 @@ final class Misspellings {
           Map.entry("excludes", "do-not-retry-on"),
           Map.entry("ignoreexceptions", "do-not-retry-on"));
 
+  private static final Pattern PAIR = Pattern.compile("retry\\.([\\w.-]++)\\h*+[:=]");
+
   private Misspellings() {}
+
+  static boolean isIndented(String raw) {
+    return raw.startsWith("\u00a0") || raw.contains(".\u00a0");
+  }
+
+  /** Reports a line that YAML has not read as the key and value that it shows. */
+  static boolean isMisread(Written written, Problems problems) {
+    if (isIndented(written.raw())) {
+      problems.add(
+          "A key (" + written.origin() + ") is indented with no-break spaces.",
+          "Replace them with ordinary ones.");
+      return true;
+    }
+    Matcher pair = PAIR.matcher(written.raw() + "." + written.text());
+    if (pair.lookingAt()
+        && (Key.OF_ROOT.containsKey(Spelling.canonical(pair.group(1)))
+            || pair.group(1).matches("(durable|defaults|strategies\\.[\\w-]+)\\.[\\w-]+"))) {
+      problems.add(
+          "retry." + pair.group(1) + " (" + written.origin() + ") is one text with its value.",
+          "In YAML, a colon and an ordinary space must follow a key.");
+      return true;
+    }
+    return false;
+  }
 
   /** The cure for an unknown key of an entry. */
   static String cure(String typed, Written written) {

@@ -115,6 +115,9 @@ final class SettingsReader {
   }
 
   private void sort(Written written) {
+    if (Misspellings.isMisread(written, problems)) {
+      return;
+    }
     Key rootKey = Key.OF_ROOT.get(Spelling.canonical(written.from(0)));
     if (rootKey != null) {
       offer(root, rootKey, written);

@@ -53,6 +53,9 @@ final class Sources {
         for (ConfigurationPropertyName name : names) {
           if (ROOT.isAncestorOf(name)) {
             sources.add(source, name, precedence);
+          } else if (ROOT.equals(name)) {
+            sources.add(source, name, precedence);
+            sources.addStrays(names, precedence);
           }
         }
       } else if (source.containsDescendantOf(ROOT) != ConfigurationPropertyState.ABSENT) {
@@ -63,6 +66,18 @@ final class Sources {
       sources.probe(unlisted, beans);
     }
     return List.copyOf(sources.all);
+  }
+
+  /** To YAML, a key that is indented with no-break spaces stands beside {@code retry}. */
+  private void addStrays(IterableConfigurationPropertySource source, int precedence) {
+    for (ConfigurationPropertyName name : source) {
+      ConfigurationProperty property = source.getConfigurationProperty(name);
+      if (property != null
+          && property.getOrigin() instanceof PropertySourceOrigin found
+          && Misspellings.isIndented(found.getPropertyName())) {
+        add(source, name, precedence);
+      }
+    }
   }
 
   private void probe(Map<Integer, ConfigurationPropertySource> unlisted, Collection<String> beans) {
@@ -146,7 +161,9 @@ final class Sources {
     if (value instanceof Collection<?> list) {
       return StringUtils.collectionToCommaDelimitedString(list);
     }
-    return value instanceof Map<?, ?> map && map.isEmpty() ? "" : value.toString().strip();
+    return value instanceof Map<?, ?> map && map.isEmpty()
+        ? ""
+        : value.toString().replace('\u00a0', ' ').replace('\u202f', ' ').strip();
   }
 
   /** Spring reads {@code []} as an empty text, so only the original tells the two apart. */

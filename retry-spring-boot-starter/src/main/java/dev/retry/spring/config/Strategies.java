@@ -173,14 +173,18 @@ public final class Strategies {
     return Sources.read(environment, strategyBeans.names().values());
   }
 
-  /**
-   * Checks settings as start-up would, and returns the step that puts them in force. Both belong
-   * under one hold of the lock.
-   *
-   * @throws IllegalArgumentException with the report
-   */
-  Runnable prepare(List<Written> written) {
-    Settings next = new SettingsReader(strategyBeans.names(), classes, atStart).read(written);
+  /** What start-up would refuse in these settings. Nothing is built, so no customizer runs. */
+  Problems problemsOf(List<Written> written) {
+    Settings next = read(written);
+    var unused = checkedVersions(next);
+    return next.problems();
+  }
+
+  private Settings read(List<Written> written) {
+    return new SettingsReader(strategyBeans.names(), classes, atStart).read(written);
+  }
+
+  private Map<NamedStrategy, Version> checkedVersions(Settings next) {
     Map<NamedStrategy, Version> versions = new LinkedHashMap<>();
     for (NamedStrategy named : all()) {
       versions.put(named, Version.of(named.name(), next, strategyBeans, named.version()));
@@ -192,6 +196,18 @@ public final class Strategies {
       }
     }
     versions.forEach((named, version) -> named.check(version, next.problems()));
+    return versions;
+  }
+
+  /**
+   * Checks settings as start-up would, and returns the step that puts them in force. Both belong
+   * under one hold of the lock.
+   *
+   * @throws IllegalArgumentException with the report
+   */
+  Runnable prepare(List<Written> written) {
+    Settings next = read(written);
+    Map<NamedStrategy, Version> versions = checkedVersions(next);
     if (!next.problems().isEmpty()) {
       throw new IllegalArgumentException(next.problems().report());
     }

@@ -30,7 +30,7 @@ record Written(
     UNRESOLVED
   }
 
-  private static final Pattern KEPT = Pattern.compile("(?:[\\w.-]++|\\[[^]]*+])*+");
+  private static final Pattern KEPT = Pattern.compile("(?:[\\w.-]++|\\[[^]]*+]|\\h++(?=\\.|$))*+");
 
   static Written override(String name, String key, String value, String origin) {
     List<String> parts =

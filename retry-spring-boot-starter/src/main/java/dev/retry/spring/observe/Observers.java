@@ -3,6 +3,7 @@ package dev.retry.spring.observe;
 import dev.retry.FailedAttempt;
 import dev.retry.FinishedCall;
 import dev.retry.RetryListener;
+import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.NamedStrategy;
 import dev.retry.spring.config.Observer;
 import dev.retry.spring.context.Carrier;
@@ -73,7 +74,12 @@ public final class Observers implements Observer, DisposableBean {
       traces.fetchRegistry();
     }
     if (meters != null) {
-      meters.gauge(all);
+      try {
+        meters.gauge(all);
+      } catch (RuntimeException refused) {
+        // The settings are in force already.
+        Logs.RETRY.warn("Cannot register the meters of budgets and circuit breakers: " + refused);
+      }
     }
   }
 

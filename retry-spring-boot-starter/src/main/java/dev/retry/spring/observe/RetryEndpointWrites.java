@@ -65,10 +65,14 @@ public final class RetryEndpointWrites {
   private static Duration duration(String text) {
     String brief = Spelling.brief(text);
     try {
+      // Spring would read a bare 30 as milliseconds.
+      Assert.isTrue(!brief.matches("[\\s\\d+]*"), "no unit");
       return DurationStyle.detectAndParse(brief.strip());
     } catch (IllegalArgumentException unreadable) {
       throw new IllegalArgumentException(
-          "expiresIn cannot be \"" + brief + "\". Write a positive duration such as 30m.",
+          "expiresIn cannot be \""
+              + brief
+              + "\". Write a positive duration with its unit, such as 30m.",
           unreadable);
     }
   }

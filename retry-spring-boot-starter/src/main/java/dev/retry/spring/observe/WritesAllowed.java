@@ -13,7 +13,6 @@ public final class WritesAllowed implements Condition {
 
   @Override
   public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-    return context.getEnvironment().containsProperty("retry.endpoint.writable")
-        && Settings.isWritable(context.getEnvironment(), context.getClassLoader());
+    return Settings.isWritable(context.getEnvironment(), context.getClassLoader());
   }
 }

@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -300,6 +301,95 @@ class LiveSettingsTest {
               .singleElement()
               .asString()
               .contains("has expired", "is 1s, below");
+        });
+  }
+
+  @Test
+  void anExpiryTakesAlongOnlyTheOverridesThatNeedIt() {
+    file.putAll(Map.of("retry.defaults.max-delay", "1s", "retry.strategies.payments.delay", "1s"));
+    run(
+        context -> {
+          switchOffForHalfAnHour();
+          settings.override("api", "max-attempts", "2");
+          settings.override("default", "max-delay", "1h");
+          settings.override("api", "delay", "1m");
+          settings.override("default", "max-delay", "1h", ofMillis(1));
+          Strategies strategies = context.getBean(Strategies.class);
+          await().until(() -> strategies.settings().entry("api").own("delay") == null);
+
+          assertThat(calls(retries.get("payments"))).isEqualTo(1);
+          assertThat(methodCalls()).isEqualTo(2);
+          assertThat(log.warnings())
+              .filteredOn(line -> line.contains("has expired"))
+              .singleElement()
+              .asString()
+              .contains("takes along retry.strategies.api.delay (override).");
+        });
+  }
+
+  @Test
+  void anExpiryThatFailsSaysSoAndIsTriedAgain() {
+    var runsLeft = new AtomicInteger(Integer.MAX_VALUE);
+    RetryCustomizer customizer =
+        (name, builder) -> Assert.state(runsLeft.getAndDecrement() > 0, "broken");
+    run(
+        app().withBean(RetryCustomizer.class, () -> customizer),
+        context -> {
+          runsLeft.set(2); // Enough for the override: once for each name.
+          settings.override("api", "type", "never", ofMillis(1));
+          await().until(() -> !log.warnings().isEmpty());
+          runsLeft.set(Integer.MAX_VALUE);
+
+          await().until(() -> methodCalls() == 4);
+          assertThat(log.warnings()).filteredOn(line -> line.contains("has expired")).singleElement().asString().contains("but stays", "broken");
+        });
+  }
+
+  @Test
+  void aRegistryThatRefusesAGaugeDoesNotLeaveAChangeHalfMade() {
+    var registry = new SimpleMeterRegistry();
+    registry.counter("retry.budget.tokens", "strategy", "api");
+    run(
+        app().withBean(MeterRegistry.class, () -> registry),
+        context -> {
+          settings.override("api", "budget", "10%");
+          settings.override("api", "max-attempts", "2");
+
+          assertThat(Engine.of(retries.get("api")).tokens()).isPresent();
+          assertThat(log.warnings()).isNotEmpty().allMatch(line -> line.contains("meters"));
+        });
+  }
+
+  @Test
+  void aLineBreakAroundAKeyNeverReachesTheLog() {
+    file.put("retry.strategies.api.max-delay", "1s");
+    run(
+        context -> {
+          settings.override("api", "max-delay", "1h");
+          settings.override("api", "delay", "1m");
+          settings.override("api", "\nmax-delay\n", "1h", ofMillis(1));
+          await().until(() -> !log.warnings().isEmpty());
+
+          assertThat(log.warnings().get(0)).startsWith("retry.strategies.api.max-delay (override");
+        });
+  }
+
+  @Test
+  void aChangeToTheKeysOfStoredCallsIsIgnoredWithAWarning() {
+    file.putAll(Map.of("retry.durable.threads", "4", "retry.durable.table", "calls"));
+    run(
+        context -> {
+          settings.reload();
+          assertThat(log.warnings()).isEmpty();
+
+          file.put("retry.durable.threads", "0");
+          file.remove("retry.durable.table");
+          settings.reload();
+          settings.reload();
+          assertThat(log.warnings())
+              .containsExactly(
+                  "retry.durable.table has changed, which is ignored: it is only read at start-up.",
+                  "retry.durable.threads has changed, which is ignored: it is only read at start-up.");
         });
   }
 

@@ -95,6 +95,32 @@ class RefusedSettingsTest {
     assertThat(refusal(app("retry: " + yaml))).contains(words);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          retry:/  endpoint:/    writable:~true        | retry.endpoint.writable
+          retry:/  enabled:~false                      | retry.enabled
+          retry:/  enabled:false                       | retry.enabled
+          retry:/  enabled = false                     | retry.enabled
+          retry: {enabled:~false}                      | retry.enabled
+          retry:/  durable:/    threads:0              | retry.durable.threads
+          retry:/  defaults:/    type:~never           | retry.defaults.type
+          retry:/  strategies:/    api:/      type:never | retry.strategies.api.type
+          """)
+  void aKeyThatYamlReadsAsATextIsRefusedWithTheCause(String lines, String key) {
+    assertThat(refusal(app(lines.replace('/', '\n').replace('~', '\u00a0'))))
+        .startsWith("The retry set-up has a problem:")
+        .containsSubsequence(key + " (", "application.yml", "an ordinary space");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"retry:\n~~enabled: false", "retry:\n  endpoint:\n  ~~writable: true"})
+  void soIsOneThatIsIndentedWithNoBreakSpaces(String lines) {
+    assertThat(refusal(app(lines.replace('~', '\u00a0')))).contains("indented with no-break");
+  }
+
   @Test
   void anInheritedCapBelowTheDelayNamesBothKeys() {
     assertThat(refusal(app("retry: {defaults.max-delay: 5s, strategies.slow.delay: 10s}")))

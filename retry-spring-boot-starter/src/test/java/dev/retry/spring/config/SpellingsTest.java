@@ -69,6 +69,7 @@ class SpellingsTest {
         "{paymentGateway: {type: CONSTANT, delay: 500ms, maxAttempts: 2}}",
         "{payment_gateway: {type: Constant, delay: PT0.5S, max_attempts: '2'}}",
         "{'[Payment-Gateway]': {type: ' constant ', delay: '500MS ', MAX-ATTEMPTS: ' 2'}}",
+        "{payment-gateway\u00a0: {type\u00a0: constant\u00a0, delay: \u00a0500, max-attempts: 2\u202f}}",
         "{payment-gateway.type: constant, paymentGateway.delay: '${NOT_SET:500}', paymentgateway.max-attempts: 2}",
         "{payment-gateway: {type: constant, delay: 500, max-attempts: 2, budget: , give-up-after: '${NOT_SET:}', retry-on: []}}"
       })
@@ -157,7 +158,7 @@ class SpellingsTest {
   void theApplicationsOwnKeysUnderThePrefixAreLeftAlone() {
     withVariables(
             app(
-                "retry: {foo: bar, mail: {count: [1, 2]}, endpoint.url: x, durable: {delay: 1s, threads: 2}, defaults: , strategies: {}}"),
+                "retry: {foo: bar, mail: {count: [1, 2]}, endpoint.url: 'http://x', note: 'enabled:no', durable: {delay: 1s, threads: 2}, defaults: , strategies: {}}"),
             Map.of("RETRY", "3", "RETRY_COUNT", "3", "RETRY_0", "x"))
         .run(context -> assertThat(context).hasNotFailed());
     assertThat(log.warnings()).isEmpty();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.jayway.jsonpath.JsonPath;
 import dev.retry.RetryLimitExceededException;
 import dev.retry.spring.RetrySettings;
+import dev.retry.spring.fixture.Apps;
 import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.fixture.RetryLog;
 import java.net.http.HttpRequest;
@@ -147,6 +148,7 @@ class EndpointWritesTest {
           type                    | ''                  | 1m   | send DELETE
           ''                      | never               | 1m   | key must name a key
           type                    | never               | soon | expiresIn cannot be "soon"
+          type                    | never               | 30   | with its unit
           type                    | never               | -1s  | must be positive
           max-attempts            | ${secret}           | 1m   | cannot be "${secret}"
           max-attempts            | '#{3 + 4}'          | 1m   | cannot be "#{3 + 4}"
@@ -199,6 +201,14 @@ class EndpointWritesTest {
     settings.reload();
     assertThat(as("ops", post(OFF)).statusCode()).isEqualTo(405);
     assertThat(calls()).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"retry.endpoint-writable", "retry.Endpoint.Writable"})
+  void everySpellingOfTheKeyOpensIt(String key) {
+    Apps.app()
+        .withPropertyValues("management.endpoints.web.exposure.include=retry", key + "=true")
+        .run(context -> assertThat(context).hasSingleBean(RetryEndpointWrites.class));
   }
 
   @Test
