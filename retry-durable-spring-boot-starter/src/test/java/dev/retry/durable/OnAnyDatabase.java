@@ -187,6 +187,22 @@ abstract class OnAnyDatabase {
   }
 
   @Test
+  void aCallAfterACommitIsStoredThoughAStatementBeforeItHasFailed() {
+    transaction.executeWithoutResult(
+        status ->
+            TransactionSynchronizationManager.registerSynchronization(
+                new TransactionSynchronization() {
+                  @Override
+                  public void afterCommit() {
+                    assertThatThrownBy(() -> app.getBean(JdbcTemplate.class).update("nonsense"));
+                    calls.write("a");
+                  }
+                }));
+    awaitNoRows();
+    assertThat(db.effects()).containsExactly("a");
+  }
+
+  @Test
   void aManagerThatIsNoBeanLosesNothingEither() {
     var byHand = new TransactionTemplate(new JdbcTransactionManager(faults));
     byHand.executeWithoutResult(
@@ -317,6 +333,24 @@ abstract class OnAnyDatabase {
     }
     assertThat(db.rows()).isEqualTo(5);
     assertThatThrownBy(() -> letters.list(0)).hasMessage("limit must be at least 1, but is 0");
+  }
+
+  @Test
+  void ofThoseWhoRedriveOrDiscardALetterAtOnceOnlyOneSucceeds() {
+    script.fail(3);
+    calls.plain("a");
+    String id = awaitLetter().id();
+    List<CompletableFuture<Boolean>> tries =
+        IntStream.range(0, 4)
+            .mapToObj(
+                i ->
+                    CompletableFuture.supplyAsync(
+                        () -> i < 3 ? letters.redrive(id) : letters.discard(id),
+                        task -> new Thread(task).start()))
+            .toList();
+    assertThat(tries).filteredOn(CompletableFuture::join).hasSize(1);
+    awaitNoRows();
+    assertThat(script.attempts).hasSize(tries.get(3).join() ? 3 : 4);
   }
 
   @Test
@@ -461,5 +495,22 @@ abstract class OnAnyDatabase {
   void aDamagedRowBecomesADeadLetterThatKeepsItsText() {
     db.insert("plain", "{\"format\":1,\"argu");
     assertThat(awaitLetter().arguments()).isEqualTo("\"{\\\"format\\\":1,\\\"argu\"");
+  }
+
+  @Test
+  void soDoesOneInAnotherEncoding() {
+    db.insert("plain", Db.row("[]").replaceAll(".", "$0\0"));
+    assertThat(awaitLetter().outcome()).isEqualTo(Outcome.HARD_STOP);
+  }
+
+  @Test
+  void countsThatWereEditedOutOfRangeLiftNoLimit() {
+    script.fail(100);
+    db.insert(
+        "plain",
+        Db.row(
+            "[\"a\"],\"attempts\":-5,\"elapsed\":\"PT2562047788015215H\",\"countingSince\":\"2020-01-01T00:00:00Z\""));
+    assertThat(awaitLetter().attempts()).isEqualTo(3);
+    assertThat(script.attempts).hasSize(3);
   }
 }

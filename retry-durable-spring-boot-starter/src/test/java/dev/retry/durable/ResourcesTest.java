@@ -2,14 +2,19 @@ package dev.retry.durable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.retry.durable.fixture.Apps;
 import dev.retry.durable.fixture.Calls;
 import dev.retry.durable.fixture.Db;
+import dev.retry.durable.fixture.Script;
 import dev.retry.spring.Retryable;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -51,6 +56,37 @@ class ResourcesTest extends InOneApp {
     app.getBean(TransactionTemplate.class)
         .executeWithoutResult(status -> afterTheEnd(() -> calls.plain("a")));
     assertThat(db.rows()).isEqualTo(2);
+  }
+
+  static class Buffer implements DisposableBean {
+    private final Calls calls;
+
+    Buffer(Calls calls) {
+      this.calls = calls;
+    }
+
+    @Override
+    public void destroy() {
+      calls.plain("what was left");
+    }
+  }
+
+  static class Sender extends Calls {
+    Sender(Script script) {
+      super(script, null);
+    }
+  }
+
+  @Test
+  void aBeanCanStoreACallWhileItIsDestroyed() {
+    try (var context = new AnnotationConfigApplicationContext()) {
+      TestPropertyValues.of("retry.strategies.calls.max-attempts=3").applyTo(context);
+      context.register(Script.class, Sender.class, Buffer.class);
+      context.registerBean(HikariDataSource.class, db::pool);
+      context.register(Apps.Jdbc.class);
+      context.refresh();
+    }
+    assertThat(db.rows()).isOne();
   }
 
   static class Archive {

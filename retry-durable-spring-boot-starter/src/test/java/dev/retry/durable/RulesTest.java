@@ -4,7 +4,6 @@ import static dev.retry.durable.fixture.Apps.eventually;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.FinishedCall;
 import dev.retry.Outcome;
@@ -87,11 +86,12 @@ class RulesTest extends InOneApp {
             CompletableFuture.runAsync(
                     () ->
                         assertThatThrownBy(
-                            () ->
-                                other.run(
-                                    () -> {
-                                      throw new IOException();
-                                    })).hasCauseInstanceOf(IOException.class))
+                                () ->
+                                    other.run(
+                                        () -> {
+                                          throw new IOException();
+                                        }))
+                            .hasCauseInstanceOf(IOException.class))
                 .join();
             throw new IOException();
           }

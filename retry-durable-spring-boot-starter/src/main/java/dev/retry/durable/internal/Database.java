@@ -11,12 +11,15 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
+import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 /** The application's database: what kind it is, and a way to it that passes no transaction. */
 final class Database {
+
+  private static final String ABORTED = "25P02";
 
   private final DataSource source;
   private final @Nullable String kind;
@@ -93,13 +96,26 @@ final class Database {
   <T> T alone(@Nullable Connection idle, Function<JdbcTemplate, T> work) {
     try {
       if (idle != null && !idle.isClosed()) {
-        return commit(idle, work);
+        return commitOnUsed(idle, work);
       }
       try (Connection connection = connect()) {
         return commit(connection, work);
       }
     } catch (SQLException failure) {
       throw failed(failure);
+    }
+  }
+
+  /** PostgreSQL refuses every statement after one that has failed, until a rollback. */
+  private static <T> T commitOnUsed(Connection connection, Function<JdbcTemplate, T> work)
+      throws SQLException {
+    try {
+      return commit(connection, work);
+    } catch (UncategorizedSQLException failure) {
+      if (failure.getCause() instanceof SQLException cause && ABORTED.equals(cause.getSQLState())) {
+        return commit(connection, work);
+      }
+      throw failure;
     }
   }
 

@@ -37,6 +37,8 @@ import org.springframework.util.function.SingletonSupplier;
 @Import({DurableAutoConfiguration.Metrics.class, DurableAutoConfiguration.Actuator.class})
 public class DurableAutoConfiguration {
 
+  private static final String DATABASE = "devRetryDurableDatabase";
+
   DurableAutoConfiguration() {}
 
   @Bean
@@ -50,8 +52,9 @@ public class DurableAutoConfiguration {
     return DurableProperties.read(environment);
   }
 
-  @Bean
-  Database devRetryDurableDatabase(ObjectProvider<DataSource> sources) {
+  @Bean(DATABASE)
+  Database devRetryDurableDatabase(
+      ObjectProvider<DataSource> sources, ConfigurableListableBeanFactory beans) {
     DataSource source = sources.getIfUnique();
     if (source == null) {
       var problems = new Problems();
@@ -59,6 +62,10 @@ public class DurableAutoConfiguration {
           "Durable calls need one DataSource, and there is none or there are several.",
           "Set spring.datasource.url, or mark one @Primary.");
       problems.throwIfAny();
+    }
+    // A provider leaves no trace, and the pool must close last.
+    for (String pool : beans.getBeanNamesForType(DataSource.class, false, false)) {
+      beans.registerDependentBean(pool, DATABASE);
     }
     return new Database(Objects.requireNonNull(source));
   }
@@ -120,7 +127,7 @@ public class DurableAutoConfiguration {
     return new Writes(database, open, workers::wake);
   }
 
-  @Bean
+  @Bean(Store.BEAN)
   Store devRetryDurableStore(Table table, Writes writes, DurableMethods methods) {
     return new Store(table, writes, methods);
   }

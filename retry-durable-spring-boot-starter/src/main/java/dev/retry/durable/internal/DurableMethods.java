@@ -56,7 +56,7 @@ final class DurableMethods {
               + site.name()
               + " was not stored: start-up found no bean that runs it as \""
               + name
-              + "\". Let its @Bean method return its class, or make the bean @Lazy(false).");
+              + "\". Let its @Bean method return its class, or make the bean @Lazy(false). Move a repository's method to a service.");
     }
   }
 
@@ -87,6 +87,8 @@ final class DurableMethods {
               "The durable name \"" + name + "\" is used by " + rival + " and by " + owner + ".",
               "Give each its own: the name is all that a row knows of its method.");
         }
+        // Whoever uses the bean can then store a call while the context closes.
+        beans.registerDependentBean(Store.BEAN, bean);
         found.put(name, new DurableMethod(site, () -> beans.getBean(bean), retried));
       }
     }

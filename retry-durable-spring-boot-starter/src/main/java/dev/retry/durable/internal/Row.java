@@ -9,10 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.retry.Outcome;
+import dev.retry.internal.Durations;
 import dev.retry.internal.Tally;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -130,7 +130,7 @@ record Row(
   static @Nullable Row read(byte[] data) {
     try {
       return parse(data);
-    } catch (IOException | DateTimeException | IllegalArgumentException damaged) {
+    } catch (IOException | RuntimeException damaged) {
       return unreadable(data);
     }
   }
@@ -158,18 +158,23 @@ record Row(
       return null;
     }
     Map<String, Integer> cases = new HashMap<>();
-    json.path("cases").properties().forEach(one -> cases.put(one.getKey(), one.getValue().asInt()));
+    json.path("cases").properties().forEach(one -> cases.put(one.getKey(), count(one.getValue())));
     return new Row(
         json.required("arguments").asText(),
         Instant.parse(json.required("created").asText()),
-        new Tally(json.path("attempts").asInt(), Map.copyOf(cases)),
+        new Tally(count(json.path("attempts")), Map.copyOf(cases)),
         optional(json, "firstAttempt", Instant::parse),
-        Duration.parse(json.path("elapsed").asText("PT0S")),
+        Duration.ofNanos(Durations.nanos(Duration.parse(json.path("elapsed").asText("PT0S")))),
         optional(json, "countingSince", Instant::parse),
-        json.path("putOff").asInt(),
-        json.path("lost").asInt(),
+        count(json.path("putOff")),
+        count(json.path("lost")),
         json.path("lastFailure").textValue(),
         optional(json, "outcome", Outcome::valueOf));
+  }
+
+  /** One that was edited to below zero must not lift the call's limit. */
+  private static int count(JsonNode number) {
+    return Math.max(0, number.asInt());
   }
 
   private static String verbatim(JsonParser parser, byte[] data) throws IOException {

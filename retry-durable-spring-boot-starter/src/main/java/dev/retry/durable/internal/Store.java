@@ -7,6 +7,8 @@ import java.util.UUID;
 /** Stores new calls. */
 final class Store {
 
+  static final String BEAN = "devRetryDurableStore";
+
   private final Table table;
   private final Writes writes;
   private final DurableMethods methods;
