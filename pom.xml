@@ -104,6 +104,7 @@
           <version>3.5.6</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <forkCount>2</forkCount>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
         </plugin>
@@ -203,12 +204,12 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick is given. -->
+    <!-- -Dlint, which CI gives. It doubles the time that compiling takes. -->
     <profile>
       <id>lint</id>
       <activation>
         <property>
-          <name>!quick</name>
+          <name>lint</name>
         </property>
       </activation>
       <properties>

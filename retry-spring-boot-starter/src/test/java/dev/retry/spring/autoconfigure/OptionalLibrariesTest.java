@@ -9,12 +9,14 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /** Runs the README's example in a class loader that really lacks the other jars. */
+@Tag("slow")
 class OptionalLibrariesTest {
 
   private static final String REQUIRED =

@@ -341,7 +341,11 @@ class LiveSettingsTest {
           runsLeft.set(Integer.MAX_VALUE);
 
           await().until(() -> methodCalls() == 4);
-          assertThat(log.warnings()).filteredOn(line -> line.contains("has expired")).singleElement().asString().contains("but stays", "broken");
+          assertThat(log.warnings())
+              .filteredOn(line -> line.contains("has expired"))
+              .singleElement()
+              .asString()
+              .contains("but stays", "broken");
         });
   }
 

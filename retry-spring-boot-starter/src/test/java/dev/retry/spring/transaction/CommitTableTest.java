@@ -30,6 +30,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.reactivestreams.Publisher;
@@ -55,6 +56,7 @@ import reactor.core.publisher.Mono;
  * Crosses who declares the transaction, the kind of bean, the kind of failure, the return type and
  * {@code after-commit}. Each attempt writes a row, and the first one fails.
  */
+@Tag("slow")
 class CommitTableTest {
 
   enum Declarer {
