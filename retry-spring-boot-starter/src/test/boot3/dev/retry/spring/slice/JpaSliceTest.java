@@ -1,5 +1,6 @@
 package dev.retry.spring.slice;
 
+import org.junit.jupiter.api.Tag;
 import org.springframework.boot.test.autoconfigure.orm.jpa.DataJpaTest;
 
 @DataJpaTest
