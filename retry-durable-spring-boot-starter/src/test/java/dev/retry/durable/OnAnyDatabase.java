@@ -499,7 +499,7 @@ abstract class OnAnyDatabase {
 
   @Test
   void soDoesOneInAnotherEncoding() {
-    db.insert("plain", Db.row("[]").replaceAll(".", "$0\0"));
+    db.insert("plain", Db.row("[]").replaceAll("(.)", "$0\0"));
     assertThat(awaitLetter().outcome()).isEqualTo(Outcome.HARD_STOP);
   }
 
