@@ -191,16 +191,8 @@ abstract class Call<A> extends History {
     }
     charge();
 
-    Ending stop;
-    if (decision.mistake() != null) {
-      stop = mistaken(policy, decision.reason(), decision.mistake());
-    } else if (failure != null && !decision.isRetriedKind()) {
-      stop = Ending.by(Objects.requireNonNull(decision.outcome()), failure);
-    } else if (failure != null && isForbidden(policy, attempt, failure)) {
-      stop = Ending.by(Outcome.HARD_STOP, failure);
-    } else if (decision.outcome() != null) {
-      stop = Ending.limit(decision.outcome(), decision.reason());
-    } else {
+    Ending stop = stopFor(policy, attempt, decision);
+    if (stop == null) {
       stop = refusalToWait(policy, decision.delay(), callerLeft);
     }
     if (stop == null && attempt.watch != null) {
@@ -211,6 +203,21 @@ abstract class Call<A> extends History {
 
   Decision decide(Policy policy, Tally before, RunningAttempt attempt) {
     return Decider.decide(policy, before, elapsed(policy), attempt.failure);
+  }
+
+  /** How the decision or the guard ends the call, if either does. */
+  private @Nullable Ending stopFor(Policy policy, RunningAttempt attempt, Decision decision) {
+    Throwable failure = attempt.failure;
+    if (decision.mistake() != null) {
+      return mistaken(policy, decision.reason(), decision.mistake());
+    }
+    if (failure != null && !decision.isRetriedKind()) {
+      return Ending.by(Objects.requireNonNull(decision.outcome()), failure);
+    }
+    if (failure != null && isForbidden(policy, attempt, failure)) {
+      return Ending.by(Outcome.HARD_STOP, failure);
+    }
+    return decision.outcome() == null ? null : Ending.limit(decision.outcome(), decision.reason());
   }
 
   private static boolean isForbidden(Policy policy, RunningAttempt attempt, Throwable failure) {

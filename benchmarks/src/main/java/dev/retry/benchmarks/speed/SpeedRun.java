@@ -28,7 +28,8 @@ public final class SpeedRun {
     var options =
         new OptionsBuilder()
             .parent(new CommandLineOptions(args))
-            .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseG1GC")
+            // Untouched pages would charge their faults to whoever allocates, for seconds.
+            .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch")
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
             .build();
