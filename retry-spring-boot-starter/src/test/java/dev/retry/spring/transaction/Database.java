@@ -33,7 +33,8 @@ final class Database implements AutoCloseable {
     server = URI.create(url.substring("jdbc:".length()));
     relay = relayed ? new Relay(server) : null;
     pool.setJdbcUrl(relayed ? url.replace(server.getRawAuthority(), relay.address()) : url);
-    pool.setMinimumIdle(1);
+    // A connection opened in the background would take the cut that a test asks of the relay.
+    pool.setMinimumIdle(0);
     if (isMariaDb()) {
       pool.addDataSourceProperty("allowMultiQueries", "true");
     }
