@@ -20,7 +20,10 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /** Measures throughput, latency and a large table, in the empty database whose URL is given. */
 public final class DurableRun {
 
-  private static final int ROUNDS = 5;
+  /** On two cores the compiler takes its share of the first four. */
+  private static final int WARM_UP_ROUNDS = 5;
+
+  private static final int ROUNDS = 15;
   private static final int WAITING = Size.of(1_000_000);
   private static final int DEAD = Size.of(100_000);
   private static final int SAMPLES = Math.max(20, Size.of(200));
@@ -53,8 +56,10 @@ public final class DurableRun {
   private void throughputBeside(BareScheduler bare) {
     List<Throughput> ours = new ArrayList<>();
     List<Throughput> theirs = new ArrayList<>();
-    Throughput.of(application, jdbc); // Warms the compiler up.
-    Throughput.of(bare, jdbc);
+    for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+      Throughput.of(application, jdbc);
+      Throughput.of(bare, jdbc);
+    }
     for (int round = 0; round < ROUNDS; round++) {
       ours.add(Throughput.of(application, jdbc));
       theirs.add(Throughput.of(bare, jdbc));
