@@ -57,7 +57,7 @@ public final class Restarts {
     List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
     while (loaders.size() < starts) {
       loaders.add(startAndStop(reloaded));
-      System.gc(); // Else weak tables grow to hold all the dead entries, and never shrink.
+      Heap.liveBytes(); // Else weak tables grow to hold all the dead entries, and never shrink.
     }
     Patience.await(() -> threads.count() == 0);
     displaceLastRecord();
