@@ -21,6 +21,8 @@
     <module>retry-core</module>
     <module>retry-spring-boot-starter</module>
     <module>retry-durable-spring-boot-starter</module>
+    <module>retry-console</module>
+    <module>retry-migrate</module>
     <module>retry-sample-app</module>
   </modules>
 

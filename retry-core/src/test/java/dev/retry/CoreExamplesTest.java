@@ -18,7 +18,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Runs the examples of docs/core.md. */
+/** Runs the examples of docs/reference/core.md. */
 class CoreExamplesTest {
 
   private final FlakyApi api = new FlakyApi();

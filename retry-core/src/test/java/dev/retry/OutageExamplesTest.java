@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-/** Runs the examples of docs/outages.md. */
+/** Runs the examples of docs/reference/outages.md. */
 class OutageExamplesTest {
 
   private final VirtualClock clock = new VirtualClock();

@@ -47,7 +47,7 @@ import reactor.core.publisher.Mono;
 import reactor.test.scheduler.VirtualTimeScheduler;
 
 /**
- * Each row of Spring Framework 7's table in docs/migration.md, on both libraries in one
+ * Each row of Spring Framework 7's table in docs/reference/migration.md, on both libraries in one
  * application.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Peers.run joins a future that a method returns.

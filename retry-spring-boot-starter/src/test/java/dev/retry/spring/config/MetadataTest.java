@@ -31,7 +31,7 @@ class MetadataTest {
 
   @Test
   void theManualHasARowForEveryKey() throws IOException {
-    String page = Files.readString(Path.of("../docs/configuration.md"));
+    String page = Files.readString(Path.of("../docs/reference/configuration.md"));
     assertThat(Stream.of(Key.OF_ROOT, Key.OF_ENTRY).flatMap(keys -> Key.names(keys).stream()))
         .allSatisfy(key -> assertThat(page).contains("| `" + key + "` |"));
   }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
-/** The code in docs/annotation.md. */
+/** The code in docs/reference/annotation.md. */
 class AnnotationExamplesTest {
 
   public record Export(boolean done) {}

@@ -42,7 +42,7 @@ class SnippetsTest {
   }
 
   private static List<Path> pages() throws IOException {
-    return files("(README|docs/[^/]*|retry-[^/]*/README)\\.md");
+    return files("(README|docs/.*|retry-[^/]*/README)\\.md");
   }
 
   private static Stream<Arguments> blocks(String languages) throws IOException {

@@ -85,7 +85,7 @@ final class Peers {
 
   private static String page() {
     try {
-      return Files.readString(Path.of("../docs/migration.md"));
+      return Files.readString(Path.of("../docs/reference/migration.md"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

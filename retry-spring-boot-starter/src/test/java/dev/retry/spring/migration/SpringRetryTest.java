@@ -49,7 +49,7 @@ import org.springframework.retry.support.RetrySynchronizationManager;
 import org.springframework.retry.support.RetryTemplate;
 import org.springframework.util.backoff.BackOffExecution;
 
-/** Each row of spring-retry's table in docs/migration.md, on both libraries. */
+/** Each row of spring-retry's table in docs/reference/migration.md, on both libraries. */
 @SuppressWarnings("FutureReturnValueIgnored") // Peers.run joins a future that a method returns.
 class SpringRetryTest {
 

@@ -15,7 +15,7 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
 
-/** The narrow context and the timeout of docs/testing.md. */
+/** The narrow context and the timeout of docs/reference/testing.md. */
 @SpringJUnitConfig({NarrowContextTest.Prices.class, VirtualClock.class})
 @ImportAutoConfiguration(RetryAutoConfiguration.class)
 @TestPropertySource(properties = "retry.defaults.attempt-timeout=50ms")

@@ -5,7 +5,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
 
-/** The first example of docs/transactions.md. */
+/** The first example of docs/reference/transactions.md. */
 class Bank {
 
   private final JdbcTemplate jdbc;

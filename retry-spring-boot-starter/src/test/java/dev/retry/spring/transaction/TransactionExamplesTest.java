@@ -10,7 +10,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Runs the examples of docs/transactions.md that no other test does. */
+/** Runs the examples of docs/reference/transactions.md that no other test does. */
 class TransactionExamplesTest {
 
   @RegisterExtension
