@@ -51,7 +51,7 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
-          <excludePackageNames>dev.retry.internal</excludePackageNames>
+          <excludePackageNames>dev.retry.internal:dev.retry.internal.*</excludePackageNames>
         </configuration>
       </plugin>
       <plugin>

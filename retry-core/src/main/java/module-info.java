@@ -8,4 +8,16 @@ module dev.retry {
   exports dev.retry.internal to
       dev.retry.spring,
       dev.retry.durable;
+  exports dev.retry.internal.call to
+      dev.retry.spring,
+      dev.retry.durable;
+  exports dev.retry.internal.policy to
+      dev.retry.spring,
+      dev.retry.durable;
+  exports dev.retry.internal.spi to
+      dev.retry.spring,
+      dev.retry.durable;
+  exports dev.retry.internal.time to
+      dev.retry.spring,
+      dev.retry.durable;
 }

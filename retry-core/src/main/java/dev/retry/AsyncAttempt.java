@@ -1,9 +1,9 @@
 package dev.retry;
 
-import dev.retry.internal.Channel;
 import dev.retry.internal.Log;
-import dev.retry.internal.Pending;
-import dev.retry.internal.Threads;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.PendingResult;
+import dev.retry.internal.time.Threads;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * leaving race for one latch. What settles while it is still being started is left to the starting
  * thread, so that the stack never grows.
  */
-final class AsyncAttempt extends RunningAttempt implements Pending {
+final class AsyncAttempt extends RunningAttempt implements PendingResult {
 
   enum End {
     ANSWERED,

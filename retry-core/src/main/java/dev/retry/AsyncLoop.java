@@ -1,14 +1,14 @@
 package dev.retry;
 
-import dev.retry.internal.AsyncCall;
-import dev.retry.internal.CallerContext;
-import dev.retry.internal.Channel;
 import dev.retry.internal.Clock;
-import dev.retry.internal.CurrentAttempt;
-import dev.retry.internal.Invoker;
-import dev.retry.internal.Pending;
-import dev.retry.internal.Threads;
-import dev.retry.internal.Waiter;
+import dev.retry.internal.call.CurrentAttempt;
+import dev.retry.internal.spi.AsyncCall;
+import dev.retry.internal.spi.CallerContext;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.internal.spi.PendingResult;
+import dev.retry.internal.time.Threads;
+import dev.retry.internal.time.Waiter;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -44,7 +44,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
         source,
         invoker,
         operation,
-        channel.lookUp(Pending.NEST) instanceof Nest nest ? nest : Nest.current(),
+        channel.lookUp(PendingResult.NEST) instanceof Nest nest ? nest : Nest.current(),
         source.current().startTime());
     this.channel = channel;
     this.context = context;

@@ -1,11 +1,11 @@
 package dev.retry;
 
 import dev.retry.internal.Clock;
-import dev.retry.internal.CurrentAttempt;
-import dev.retry.internal.Guard;
-import dev.retry.internal.Invoker;
-import dev.retry.internal.Tally;
-import dev.retry.internal.Waiter;
+import dev.retry.internal.call.CurrentAttempt;
+import dev.retry.internal.spi.AttemptCounts;
+import dev.retry.internal.spi.Guard;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.internal.time.Waiter;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -88,7 +88,7 @@ final class BlockingLoop<A> extends Call<A> implements Waiter {
       @Nullable Object value,
       @Nullable Throwable failure,
       @Nullable Rejection rejection) {
-    resumeFrom(Tally.NONE.plus(null), id instanceof String made ? made : null);
+    resumeFrom(AttemptCounts.NONE.plus(null), id instanceof String made ? made : null);
     var first = new RunningAttempt(this, policy, 1);
     first.value = value;
     first.failure = failure;

@@ -1,13 +1,13 @@
 package dev.retry;
 
 import dev.retry.internal.Clock;
-import dev.retry.internal.Decision;
-import dev.retry.internal.Durations;
-import dev.retry.internal.Invoker;
 import dev.retry.internal.Log;
-import dev.retry.internal.Shutdown;
-import dev.retry.internal.Tally;
-import dev.retry.internal.Waiter;
+import dev.retry.internal.policy.Decision;
+import dev.retry.internal.spi.AttemptCounts;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.internal.time.Durations;
+import dev.retry.internal.time.Shutdown;
+import dev.retry.internal.time.Waiter;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Map;
@@ -51,14 +51,14 @@ abstract class Call<A> extends History {
   }
 
   /** Takes over from attempts that were made without this object. */
-  final void resumeFrom(Tally tally, @Nullable String knownId) {
+  final void resumeFrom(AttemptCounts tally, @Nullable String knownId) {
     attempts = tally.attempts();
     caseCounts = tally.cases();
     id = knownId;
   }
 
-  final Tally tally() {
-    return new Tally(attempts, caseCounts);
+  final AttemptCounts tally() {
+    return new AttemptCounts(attempts, caseCounts);
   }
 
   final int nextNumber() {
@@ -182,7 +182,7 @@ abstract class Call<A> extends History {
     if (startTime == UNTIMED && source.isReplaceable()) {
       startTime = Clock.commonTime(policy.clock); // A time limit may yet be set.
     }
-    Decision decision = decide(policy, new Tally(attempts - 1, caseCounts), attempt);
+    Decision decision = decide(policy, new AttemptCounts(attempts - 1, caseCounts), attempt);
     caseCounts = decision.tally().cases();
     if (decision.outcome() == Outcome.CANCELLED || callerLeft || policy.isCancelled()) {
       attempt.forget();
@@ -201,7 +201,7 @@ abstract class Call<A> extends History {
     return announce(policy, stop, decision.delay());
   }
 
-  Decision decide(Policy policy, Tally before, RunningAttempt attempt) {
+  Decision decide(Policy policy, AttemptCounts before, RunningAttempt attempt) {
     return Decider.decide(policy, before, elapsed(policy), attempt.failure);
   }
 

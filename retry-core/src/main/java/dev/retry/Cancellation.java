@@ -1,8 +1,8 @@
 package dev.retry;
 
-import dev.retry.internal.Durations;
-import dev.retry.internal.Threads;
-import dev.retry.internal.Waiter;
+import dev.retry.internal.time.Durations;
+import dev.retry.internal.time.Threads;
+import dev.retry.internal.time.Waiter;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.retry;
 
 import dev.retry.internal.Clock;
-import dev.retry.internal.Durations;
+import dev.retry.internal.time.Durations;
 import java.time.Duration;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.retry;
 
-import dev.retry.internal.BuiltInStrategy;
-import dev.retry.internal.Durations;
+import dev.retry.internal.policy.BuiltInStrategy;
+import dev.retry.internal.time.Durations;
 import java.time.Duration;
 
 /** The same answer every time, which is also all that {@code never} and {@code always} are. */

@@ -1,8 +1,8 @@
 package dev.retry;
 
-import dev.retry.internal.CallerContext;
-import dev.retry.internal.Host;
 import dev.retry.internal.Log;
+import dev.retry.internal.policy.Host;
+import dev.retry.internal.spi.CallerContext;
 import java.lang.System.Logger.Level;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

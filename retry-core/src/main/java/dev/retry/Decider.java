@@ -1,12 +1,12 @@
 package dev.retry;
 
-import dev.retry.internal.Case;
-import dev.retry.internal.Causes;
-import dev.retry.internal.Decision;
-import dev.retry.internal.Durations;
-import dev.retry.internal.Failures;
-import dev.retry.internal.Rule;
-import dev.retry.internal.Tally;
+import dev.retry.internal.policy.Causes;
+import dev.retry.internal.policy.Decision;
+import dev.retry.internal.policy.FailureCase;
+import dev.retry.internal.policy.FailureKinds;
+import dev.retry.internal.spi.AttemptCounts;
+import dev.retry.internal.spi.FailureRule;
+import dev.retry.internal.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -29,7 +29,8 @@ final class Decider {
    *
    * @param failure null for one that needs no judging, such as a rejected value
    */
-  static Decision decide(Policy policy, Tally before, long elapsed, @Nullable Throwable failure) {
+  static Decision decide(
+      Policy policy, AttemptCounts before, long elapsed, @Nullable Throwable failure) {
     if (failure == null) {
       return plan(policy, null, before, elapsed, null);
     }
@@ -41,27 +42,28 @@ final class Decider {
   }
 
   /** The rules, from the strongest to the weakest. */
-  private static Decision judge(Policy policy, Tally before, long elapsed, Throwable failure) {
-    if (Causes.any(failure, Failures::isHopeless)) {
+  private static Decision judge(
+      Policy policy, AttemptCounts before, long elapsed, Throwable failure) {
+    if (Causes.any(failure, FailureKinds::isHopeless)) {
       return stop(before.plus(null), Outcome.HARD_STOP, "");
     }
-    if (Failures.cancels(failure)) {
+    if (FailureKinds.cancels(failure)) {
       return stop(before.plus(null), Outcome.CANCELLED, "");
     }
-    Rule.Verdict verdict = policy.host.rule().judge(failure, policy.retryOn);
+    FailureRule.Verdict verdict = policy.host.rule().judge(failure, policy.retryOn);
     if (isExcluded(policy, failure, verdict)) {
       return stop(before.plus(null), Outcome.HARD_STOP, "");
     }
     for (int i = 0; i < policy.cases.size(); i++) {
-      Case candidate = policy.cases.get(i);
+      FailureCase candidate = policy.cases.get(i);
       if (candidate.takes().test(failure)) {
         return plan(policy, candidate, before, elapsed, failure);
       }
     }
     boolean wanted =
         failure instanceof AttemptTimeoutException
-            || verdict == Rule.Verdict.RETRY
-            || (verdict == Rule.Verdict.NONE && isIncluded(policy, failure));
+            || verdict == FailureRule.Verdict.RETRY
+            || (verdict == FailureRule.Verdict.NONE && isIncluded(policy, failure));
     return wanted
         ? plan(policy, null, before, elapsed, failure)
         : stop(before.plus(null), Outcome.HARD_STOP, "");
@@ -70,16 +72,16 @@ final class Decider {
   /** Whether what an attempt threw after its timeout ends the call, as it would have before. */
   static boolean beatsTimeout(Policy policy, Throwable thrown) {
     try {
-      return Causes.any(thrown, Failures::isHopeless)
+      return Causes.any(thrown, FailureKinds::isHopeless)
           || isExcluded(policy, thrown, policy.host.rule().judge(thrown, policy.retryOn));
     } catch (Throwable mistake) {
       return true; // The decision will meet it again, and report it.
     }
   }
 
-  private static boolean isExcluded(Policy policy, Throwable failure, Rule.Verdict verdict) {
-    return verdict == Rule.Verdict.NEVER
-        || Failures.matches(failure, policy.doNotRetryOn)
+  private static boolean isExcluded(Policy policy, Throwable failure, FailureRule.Verdict verdict) {
+    return verdict == FailureRule.Verdict.NEVER
+        || FailureKinds.matches(failure, policy.doNotRetryOn)
         || passesAny(failure, policy.doNotRetryIf);
   }
 
@@ -87,7 +89,7 @@ final class Decider {
     if (policy.retryOn.isEmpty() && policy.retryIf.isEmpty()) {
       return failure instanceof Exception;
     }
-    return Failures.matches(failure, policy.retryOn) || passesAny(failure, policy.retryIf);
+    return FailureKinds.matches(failure, policy.retryOn) || passesAny(failure, policy.retryIf);
   }
 
   private static boolean passesAny(Throwable failure, List<Predicate<Throwable>> tests) {
@@ -97,12 +99,12 @@ final class Decider {
   /** The strategy, the server's wait, the time limit. */
   private static Decision plan(
       Policy policy,
-      @Nullable Case taker,
-      Tally before,
+      @Nullable FailureCase taker,
+      AttemptCounts before,
       long elapsed,
       @Nullable Throwable failure) {
     String key = taker == null ? null : taker.key();
-    Tally tally = before.plus(key);
+    AttemptCounts tally = before.plus(key);
     Duration wait;
     try {
       Strategy strategy = taker == null ? policy.strategy : taker.strategy();
@@ -136,11 +138,11 @@ final class Decider {
     return policy.giveUpAfter != null && wait.compareTo(policy.giveUpAfter.minusNanos(elapsed)) > 0;
   }
 
-  private static Decision stop(Tally tally, Outcome outcome, String reason) {
+  private static Decision stop(AttemptCounts tally, Outcome outcome, String reason) {
     return new Decision(tally, Duration.ZERO, outcome, reason, null);
   }
 
-  private static Decision mistake(Tally tally, String what, Throwable thrown) {
+  private static Decision mistake(AttemptCounts tally, String what, Throwable thrown) {
     return new Decision(tally, Duration.ZERO, Outcome.HARD_STOP, what, thrown);
   }
 }

@@ -1,7 +1,7 @@
 package dev.retry;
 
-import dev.retry.internal.Causes;
 import dev.retry.internal.Log;
+import dev.retry.internal.policy.Causes;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.retry;
 
-import dev.retry.internal.Invoker;
+import dev.retry.internal.spi.Invoker;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

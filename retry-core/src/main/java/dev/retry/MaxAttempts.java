@@ -1,6 +1,6 @@
 package dev.retry;
 
-import dev.retry.internal.BuiltInStrategy;
+import dev.retry.internal.policy.BuiltInStrategy;
 import java.time.Duration;
 
 record MaxAttempts(long attempts, Strategy waits) implements BuiltInStrategy {

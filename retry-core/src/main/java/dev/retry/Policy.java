@@ -1,11 +1,11 @@
 package dev.retry;
 
-import dev.retry.internal.Case;
 import dev.retry.internal.Clock;
-import dev.retry.internal.Failures;
-import dev.retry.internal.Guard;
-import dev.retry.internal.Host;
-import dev.retry.internal.Listeners;
+import dev.retry.internal.policy.FailureCase;
+import dev.retry.internal.policy.FailureKinds;
+import dev.retry.internal.policy.Host;
+import dev.retry.internal.policy.Listeners;
+import dev.retry.internal.spi.Guard;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +34,7 @@ final class Policy implements Cloneable {
   List<Predicate<Throwable>> retryIf = List.of();
   List<Class<? extends Throwable>> doNotRetryOn = List.of();
   List<Predicate<Throwable>> doNotRetryIf = List.of();
-  List<Case> ownCases = List.of();
+  List<FailureCase> ownCases = List.of();
   Guard guard = Guard.NONE;
 
   @Nullable Duration giveUpAfter;
@@ -55,7 +55,7 @@ final class Policy implements Cloneable {
 
   // Worked out from those above.
   List<Class<? extends Throwable>> retryOn = List.of();
-  List<Case> cases = List.of();
+  List<FailureCase> cases = List.of();
   boolean needsAttempt;
   private FinishedCall firstSuccess = success(1);
 
@@ -83,7 +83,7 @@ final class Policy implements Cloneable {
   }
 
   void addCase(Predicate<Throwable> takes, Strategy waits) {
-    ownCases = join(ownCases, List.of(new Case("#" + (ownCases.size() + 1), takes, waits)));
+    ownCases = join(ownCases, List.of(new FailureCase("#" + (ownCases.size() + 1), takes, waits)));
   }
 
   static <T> List<T> join(List<T> first, List<T> second) {
@@ -95,7 +95,7 @@ final class Policy implements Cloneable {
 
   void requireRetriable(String setting, List<Class<? extends Throwable>> types) {
     for (Class<? extends Throwable> type : types) {
-      String reason = Failures.whyNeverRetried(type);
+      String reason = FailureKinds.whyNeverRetried(type);
       for (Class<? extends Throwable> stop : doNotRetryOn) {
         if (reason == null && stop.isAssignableFrom(type)) {
           reason = "doNotRetryOn names " + stop.getName();

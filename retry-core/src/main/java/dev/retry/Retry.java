@@ -1,10 +1,10 @@
 package dev.retry;
 
-import dev.retry.internal.Causes;
 import dev.retry.internal.Clock;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Failures;
-import dev.retry.internal.Listeners;
+import dev.retry.internal.policy.Causes;
+import dev.retry.internal.policy.FailureKinds;
+import dev.retry.internal.policy.Listeners;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,7 +120,7 @@ public final class Retry extends Engine.Shell {
 
   /** Whether a {@link DoNotRetryException} or a {@link DoNotRetry} type is in the cause chain. */
   public static boolean isHardStop(@Nullable Throwable failure) {
-    return Causes.any(failure, Failures::isMarked);
+    return Causes.any(failure, FailureKinds::isMarked);
   }
 
   /** Whether a {@link RetryLimitExceededException} is in the cause chain. */
@@ -134,7 +134,7 @@ public final class Retry extends Engine.Shell {
    */
   public static boolean isCancelled(@Nullable Throwable failure) {
     return Causes.any(
-        failure, link -> Failures.isInterrupt(link) || link instanceof CancellationException);
+        failure, link -> FailureKinds.isInterrupt(link) || link instanceof CancellationException);
   }
 
   @Override

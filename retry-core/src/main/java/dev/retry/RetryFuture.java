@@ -1,11 +1,11 @@
 package dev.retry;
 
-import dev.retry.internal.AsyncCall;
-import dev.retry.internal.CallerContext;
-import dev.retry.internal.Causes;
-import dev.retry.internal.Channel;
-import dev.retry.internal.Invoker;
-import dev.retry.internal.Pending;
+import dev.retry.internal.policy.Causes;
+import dev.retry.internal.spi.AsyncCall;
+import dev.retry.internal.spi.CallerContext;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.internal.spi.PendingResult;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -38,7 +38,7 @@ final class RetryFuture<T extends @Nullable Object> extends CompletableFuture<T>
   }
 
   @Override
-  public void observe(Object returned, Pending result) {
+  public void observe(Object returned, PendingResult result) {
     var stage = (CompletionStage<?>) returned;
     stage.handle((value, failure) -> result.settle(value, unwrap(failure)));
     result.onCancel(() -> stage.toCompletableFuture().cancel(true));

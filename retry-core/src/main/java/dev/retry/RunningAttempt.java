@@ -1,10 +1,10 @@
 package dev.retry;
 
-import dev.retry.internal.Causes;
-import dev.retry.internal.Channel;
-import dev.retry.internal.CurrentAttempt;
-import dev.retry.internal.Guard;
-import dev.retry.internal.Invoker;
+import dev.retry.internal.call.CurrentAttempt;
+import dev.retry.internal.policy.Causes;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.Guard;
+import dev.retry.internal.spi.Invoker;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Objects;

@@ -1,18 +1,18 @@
 package dev.retry;
 
-import dev.retry.internal.AsyncCall;
-import dev.retry.internal.CallerContext;
-import dev.retry.internal.Channel;
 import dev.retry.internal.Clock;
-import dev.retry.internal.Decision;
-import dev.retry.internal.Durations;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Guard;
-import dev.retry.internal.Host;
-import dev.retry.internal.Invoker;
-import dev.retry.internal.Progress;
-import dev.retry.internal.Step;
-import dev.retry.internal.Tally;
+import dev.retry.internal.policy.Decision;
+import dev.retry.internal.policy.Host;
+import dev.retry.internal.spi.AsyncCall;
+import dev.retry.internal.spi.AttemptCounts;
+import dev.retry.internal.spi.CallerContext;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.Guard;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.internal.spi.Progress;
+import dev.retry.internal.spi.Step;
+import dev.retry.internal.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -111,7 +111,7 @@ final class Source implements Engine {
   }
 
   @Override
-  public Decision decide(Tally before, Duration elapsed, @Nullable Throwable failure) {
+  public Decision decide(AttemptCounts before, Duration elapsed, @Nullable Throwable failure) {
     return Decider.decide(current(), before, Durations.nanos(elapsed), failure);
   }
 

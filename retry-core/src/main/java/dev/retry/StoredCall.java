@@ -1,15 +1,15 @@
 package dev.retry;
 
-import dev.retry.internal.Causes;
 import dev.retry.internal.Clock;
-import dev.retry.internal.Decision;
-import dev.retry.internal.Durations;
-import dev.retry.internal.Failures;
-import dev.retry.internal.Invoker;
-import dev.retry.internal.Progress;
-import dev.retry.internal.Shutdown;
-import dev.retry.internal.Step;
-import dev.retry.internal.Tally;
+import dev.retry.internal.policy.Causes;
+import dev.retry.internal.policy.Decision;
+import dev.retry.internal.policy.FailureKinds;
+import dev.retry.internal.spi.AttemptCounts;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.internal.spi.Progress;
+import dev.retry.internal.spi.Step;
+import dev.retry.internal.time.Durations;
+import dev.retry.internal.time.Shutdown;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -57,8 +57,8 @@ final class StoredCall<A> extends Call<A> {
     Throwable failure = attempt.failure;
     lost =
         failure != null
-            && (interrupted || Failures.cancels(failure))
-            && !Causes.any(failure, Failures::isHopeless);
+            && (interrupted || FailureKinds.cancels(failure))
+            && !Causes.any(failure, FailureKinds::isHopeless);
     if (lost) {
       attempt.forget();
       attempt.watch = null;
@@ -101,7 +101,7 @@ final class StoredCall<A> extends Call<A> {
 
   /** A switch for an incident must not kill the backlog, so it only puts the next step off. */
   @Override
-  Decision decide(Policy policy, Tally before, RunningAttempt attempt) {
+  Decision decide(Policy policy, AttemptCounts before, RunningAttempt attempt) {
     Policy on = policy.off ? policy.edited(List.of(copy -> copy.off = false)) : policy;
     return Decider.decide(on, before, elapsed(policy), lost ? null : attempt.failure);
   }

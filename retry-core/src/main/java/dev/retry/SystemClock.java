@@ -1,8 +1,8 @@
 package dev.retry;
 
 import dev.retry.internal.Clock;
-import dev.retry.internal.Durations;
-import dev.retry.internal.Threads;
+import dev.retry.internal.time.Durations;
+import dev.retry.internal.time.Threads;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;

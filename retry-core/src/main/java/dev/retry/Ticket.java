@@ -1,6 +1,6 @@
 package dev.retry;
 
-import dev.retry.internal.Waiter;
+import dev.retry.internal.time.Waiter;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Future;

@@ -1,8 +1,8 @@
 package dev.retry;
 
-import dev.retry.internal.Durations;
-import dev.retry.internal.Failures;
-import dev.retry.internal.Threads;
+import dev.retry.internal.policy.FailureKinds;
+import dev.retry.internal.time.Durations;
+import dev.retry.internal.time.Threads;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -95,7 +95,7 @@ final class Timeout {
       timeout.addSuppressed(thrown);
       return timeout;
     }
-    if (Failures.cancels(thrown)) {
+    if (FailureKinds.cancels(thrown)) {
       thrown.addSuppressed(timeout); // Tells every retry that the interrupt in it is only ours.
     }
     return thrown;

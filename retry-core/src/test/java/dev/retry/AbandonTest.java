@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.Invoker;
+import dev.retry.internal.spi.Invoker;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;

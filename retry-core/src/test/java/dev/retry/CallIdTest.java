@@ -5,9 +5,9 @@ import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retry.internal.CurrentAttempt;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Guard;
+import dev.retry.internal.call.CurrentAttempt;
+import dev.retry.internal.spi.Guard;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;

@@ -5,9 +5,9 @@ import static dev.retry.Waiting.resultOf;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retry.internal.CallerContext;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Host;
+import dev.retry.internal.policy.Host;
+import dev.retry.internal.spi.CallerContext;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Callable;

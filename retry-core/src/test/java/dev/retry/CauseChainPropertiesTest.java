@@ -4,7 +4,7 @@ import static dev.retry.Strategy.never;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.retry.internal.Causes;
+import dev.retry.internal.policy.Causes;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;

@@ -2,11 +2,11 @@ package dev.retry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retry.internal.AsyncCall;
-import dev.retry.internal.CallerContext;
-import dev.retry.internal.Channel;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Pending;
+import dev.retry.internal.spi.AsyncCall;
+import dev.retry.internal.spi.CallerContext;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.PendingResult;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,10 +16,10 @@ class ChannelTest extends Fixture implements Channel {
 
   private final List<String> heard = new ArrayList<>();
   private boolean emitted;
-  private Pending pending;
+  private PendingResult pending;
 
   @Override
-  public void observe(Object returned, Pending result) {
+  public void observe(Object returned, PendingResult result) {
     heard.add("observe " + returned);
     pending = result;
     result.onCancel(() -> heard.add("abort"));

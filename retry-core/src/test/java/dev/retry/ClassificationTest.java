@@ -4,7 +4,7 @@ import static dev.retry.Strategy.never;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.retry.internal.Failures;
+import dev.retry.internal.policy.FailureKinds;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -110,7 +110,7 @@ class ClassificationTest extends Fixture {
 
   @Test
   void theEngineSaysWhyATypeIsNeverRetried() {
-    assertThat(Failures.whyNeverRetried(Cloned.class)).contains("@DoNotRetry");
-    assertThat(Failures.whyNeverRetried(IOException.class)).isNull();
+    assertThat(FailureKinds.whyNeverRetried(Cloned.class)).contains("@DoNotRetry");
+    assertThat(FailureKinds.whyNeverRetried(IOException.class)).isNull();
   }
 }

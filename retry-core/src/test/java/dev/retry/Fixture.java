@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.Host;
-import dev.retry.internal.Shutdown;
+import dev.retry.internal.policy.Host;
+import dev.retry.internal.time.Shutdown;
 import dev.retry.test.VirtualClock;
 import java.io.IOException;
 import java.lang.reflect.Field;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.retry.internal.AfterCommit;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Guard;
-import dev.retry.internal.Host;
-import dev.retry.internal.Rule;
+import dev.retry.internal.policy.Host;
+import dev.retry.internal.spi.AfterCommit;
+import dev.retry.internal.spi.FailureRule;
+import dev.retry.internal.spi.Guard;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -23,10 +23,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What a framework can add to a retry. */
 class HostTest extends Fixture {
 
-  private static Host ruledBy(Rule rule) {
+  private static Host ruledBy(FailureRule rule) {
     return new Host() {
       @Override
-      public Rule rule() {
+      public FailureRule rule() {
         return rule;
       }
     };
@@ -62,9 +62,11 @@ class HostTest extends Fixture {
 
   @Runner.Each
   void aDefaultStopIsAHardStopThatKnowsTheRetryOnTypes(Runner runner) {
-    Rule rule =
+    FailureRule rule =
         (failure, retryOn) ->
-            retryOn.contains(failure.getClass()) ? Rule.Verdict.STOP : Rule.Verdict.NONE;
+            retryOn.contains(failure.getClass())
+                ? FailureRule.Verdict.STOP
+                : FailureRule.Verdict.NONE;
     Retry retry = hosted(attempts(3).retryOn(IOException.class), ruledBy(rule));
 
     assertThatThrownBy(() -> runner.call(retry, new Script(new FileNotFoundException(), down)))
@@ -74,7 +76,7 @@ class HostTest extends Fixture {
 
   @ParameterizedTest
   @CsvSource({"NEVER, 1, 1", "RETRY, 3, 5", "STOP, 1, 5", "NONE, 1, 5"})
-  void aCaseBeatsEveryVerdictButNever(Rule.Verdict verdict, int withoutCase, int withCase) {
+  void aCaseBeatsEveryVerdictButNever(FailureRule.Verdict verdict, int withoutCase, int withCase) {
     Retry retry =
         hosted(attempts(3).retryOn(EOFException.class), ruledBy((failure, retryOn) -> verdict));
     Script plain = new Script(down);

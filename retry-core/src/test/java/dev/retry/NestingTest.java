@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.retry.internal.Causes;
+import dev.retry.internal.policy.Causes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;

@@ -11,9 +11,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.Progress;
-import dev.retry.internal.Step;
-import dev.retry.internal.Tally;
+import dev.retry.internal.spi.AttemptCounts;
+import dev.retry.internal.spi.Progress;
+import dev.retry.internal.spi.Step;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -189,7 +189,7 @@ class OutcomesTest extends Fixture {
   @Test
   void theAttemptNumberOfAnEndlessCallNeverOverflows() {
     List<Integer> numbers = new ArrayList<>();
-    var most = new Progress("id", new Tally(Integer.MAX_VALUE, Map.of()), Duration.ZERO);
+    var most = new Progress("id", new AttemptCounts(Integer.MAX_VALUE, Map.of()), Duration.ZERO);
 
     Step step =
         Engine.of(Retry.of(always()))

@@ -8,8 +8,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.Host;
-import dev.retry.internal.Shutdown;
+import dev.retry.internal.policy.Host;
+import dev.retry.internal.time.Shutdown;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;

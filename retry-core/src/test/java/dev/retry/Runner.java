@@ -4,7 +4,7 @@ import static dev.retry.Waiting.resultOf;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.Invoker;
+import dev.retry.internal.spi.Invoker;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

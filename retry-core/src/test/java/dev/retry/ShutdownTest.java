@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.retry.internal.Shutdown;
+import dev.retry.internal.time.Shutdown;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

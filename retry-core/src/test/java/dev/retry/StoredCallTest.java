@@ -6,12 +6,12 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.Host;
-import dev.retry.internal.Invoker;
-import dev.retry.internal.Progress;
-import dev.retry.internal.Shutdown;
-import dev.retry.internal.Step;
-import dev.retry.internal.Tally;
+import dev.retry.internal.policy.Host;
+import dev.retry.internal.spi.AttemptCounts;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.internal.spi.Progress;
+import dev.retry.internal.spi.Step;
+import dev.retry.internal.time.Shutdown;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 class StoredCallTest extends Fixture {
 
   private static Progress after(int attempts) {
-    return new Progress("id", new Tally(attempts, Map.of()), Duration.ZERO);
+    return new Progress("id", new AttemptCounts(attempts, Map.of()), Duration.ZERO);
   }
 
   private static Step step(Retry retry, Progress progress, Object result) {
@@ -54,7 +54,7 @@ class StoredCallTest extends Fixture {
   @Test
   void itHasTheStoredIdAndCounts() {
     Retry retry = attempts(2).on(IOException.class, maxAttempts(9, linear(ofSeconds(1)))).build();
-    var stored = new Progress("id", new Tally(4, Map.of("#1", 3)), Duration.ZERO);
+    var stored = new Progress("id", new AttemptCounts(4, Map.of("#1", 3)), Duration.ZERO);
 
     Step step =
         Engine.of(retry)
@@ -70,7 +70,7 @@ class StoredCallTest extends Fixture {
             again -> {
               assertThat(again.failure()).hasMessage("id5");
               assertThat(again.delay()).isEqualTo(ofSeconds(4));
-              assertThat(again.tally()).isEqualTo(new Tally(5, Map.of("#1", 4)));
+              assertThat(again.tally()).isEqualTo(new AttemptCounts(5, Map.of("#1", 4)));
             });
   }
 

@@ -14,7 +14,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retry.internal.BuiltInStrategy;
+import dev.retry.internal.policy.BuiltInStrategy;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;

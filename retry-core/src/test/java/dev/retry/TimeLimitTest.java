@@ -13,7 +13,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.Invoker;
+import dev.retry.internal.spi.Invoker;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;

@@ -12,9 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retry.internal.AfterCommit;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Guard;
+import dev.retry.internal.spi.AfterCommit;
+import dev.retry.internal.spi.Guard;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -14,7 +14,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retry.internal.Shutdown;
+import dev.retry.internal.time.Shutdown;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;

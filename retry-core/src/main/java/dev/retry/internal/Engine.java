@@ -2,6 +2,16 @@ package dev.retry.internal;
 
 import dev.retry.CircuitBreaker;
 import dev.retry.Retry;
+import dev.retry.internal.policy.Decision;
+import dev.retry.internal.policy.Host;
+import dev.retry.internal.spi.AsyncCall;
+import dev.retry.internal.spi.AttemptCounts;
+import dev.retry.internal.spi.CallerContext;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.Guard;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.internal.spi.Progress;
+import dev.retry.internal.spi.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -40,7 +50,7 @@ public interface Engine {
    * @param elapsed since the first attempt began
    * @param failure null for a rejected value, or if it is not known
    */
-  Decision decide(Tally before, Duration elapsed, @Nullable Throwable failure);
+  Decision decide(AttemptCounts before, Duration elapsed, @Nullable Throwable failure);
 
   /** The clock of the calls. */
   Clock clock();

@@ -1,7 +1,7 @@
 package dev.retry.test;
 
 import dev.retry.internal.Clock;
-import dev.retry.internal.Durations;
+import dev.retry.internal.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;

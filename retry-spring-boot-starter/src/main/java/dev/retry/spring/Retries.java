@@ -1,7 +1,7 @@
 package dev.retry.spring;
 
 import dev.retry.Retry;
-import dev.retry.internal.CurrentAttempt;
+import dev.retry.internal.call.CurrentAttempt;
 import java.time.Duration;
 import java.util.Optional;
 import org.springframework.util.backoff.BackOff;

@@ -2,7 +2,7 @@ package dev.retry.benchmarks.durable;
 
 import dev.retry.durable.DeadLetters;
 import dev.retry.durable.Durable;
-import dev.retry.durable.internal.DurableAutoConfiguration;
+import dev.retry.durable.internal.autoconfigure.DurableAutoConfiguration;
 import dev.retry.spring.Retryable;
 import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
 import io.micrometer.core.instrument.MeterRegistry;

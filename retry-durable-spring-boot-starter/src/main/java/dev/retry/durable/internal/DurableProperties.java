@@ -1,6 +1,6 @@
 package dev.retry.durable.internal;
 
-import dev.retry.internal.Durations;
+import dev.retry.internal.time.Durations;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.config.Spelling;
@@ -31,7 +31,7 @@ import org.springframework.core.env.Environment;
  * @param recoverAfter How long an attempt may go without a heartbeat before it counts as dead.
  */
 @ConfigurationProperties(DurableProperties.PREFIX)
-record DurableProperties(
+public record DurableProperties(
     @DefaultValue("retry_calls") String table,
     @DefaultValue("embedded") InitializeSchema initializeSchema,
     @DefaultValue("4") int threads,
@@ -41,7 +41,7 @@ record DurableProperties(
 
   static final String PREFIX = "retry.durable";
 
-  enum InitializeSchema {
+  public enum InitializeSchema {
     /** Only in an H2 database inside this process. */
     EMBEDDED,
     /** In any database. */
@@ -66,7 +66,7 @@ record DurableProperties(
     return shown;
   }
 
-  static DurableProperties read(Environment environment) {
+  public static DurableProperties read(Environment environment) {
     var problems = new Problems();
     try {
       var strict =

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.retry.durable.internal.json.ArgumentCodec;
+import dev.retry.durable.internal.store.CallRecord;
 import dev.retry.spring.config.Problems;
-import dev.retry.spring.method.Site;
+import dev.retry.spring.method.BeanMethod;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -126,9 +128,9 @@ class ArgumentsTest {
     void key(Map<Animal, String> value) {}
   }
 
-  private static Arguments of(String method) {
-    return new Arguments(
-        Site.allOf(Methods.class).stream()
+  private static ArgumentCodec of(String method) {
+    return new ArgumentCodec(
+        BeanMethod.allOf(Methods.class).stream()
             .filter(site -> site.methodName().equals(method))
             .findAny()
             .orElseThrow());
@@ -143,8 +145,8 @@ class ArgumentsTest {
   /** Through a row that is written, read and written again. */
   private static Object[] roundTrip(String method, Object... values) throws IOException {
     check(method);
-    Row row = Row.fresh(of(method).write(values), Instant.EPOCH);
-    return of(method).read(Row.read(Row.read(row.write()).write()).arguments());
+    CallRecord row = CallRecord.fresh(of(method).write(values), Instant.EPOCH);
+    return of(method).read(CallRecord.read(CallRecord.read(row.write()).write()).arguments());
   }
 
   @Test

@@ -4,13 +4,13 @@ import static org.springframework.beans.factory.config.BeanDefinition.ROLE_INFRA
 
 import dev.retry.spring.Retries;
 import dev.retry.spring.check.StartupCheck;
-import dev.retry.spring.config.LiveSettings;
-import dev.retry.spring.config.Strategies;
 import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.method.RetryInterceptor;
 import dev.retry.spring.observe.ActuatorConfiguration;
 import dev.retry.spring.observe.Observers;
+import dev.retry.spring.strategy.LiveSettings;
+import dev.retry.spring.strategy.StrategyRegistry;
 import dev.retry.spring.transaction.Transactions;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +58,7 @@ public class RetryAutoConfiguration implements ApplicationContextAware {
 
   @Bean
   @Role(ROLE_INFRASTRUCTURE)
-  Strategies devRetryStrategies() {
+  StrategyRegistry devRetryStrategies() {
     return wiring().strategies;
   }
 

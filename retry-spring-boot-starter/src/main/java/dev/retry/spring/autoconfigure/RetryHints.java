@@ -2,14 +2,14 @@ package dev.retry.spring.autoconfigure;
 
 import dev.retry.spring.config.Entry;
 import dev.retry.spring.config.EntryProperties;
-import dev.retry.spring.config.Filters;
+import dev.retry.spring.config.FailureFilters;
 import dev.retry.spring.config.RetryProperties;
-import dev.retry.spring.config.Strategies;
+import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.FallbackMethod;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetryInterceptor;
-import dev.retry.spring.method.Site;
+import dev.retry.spring.strategy.StrategyRegistry;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -43,8 +43,8 @@ final class RetryHints implements BeanFactoryInitializationAotProcessor {
           .registerHints(generation.getRuntimeHints());
       hints.registerType(
           ReflectiveMethodInvocation.class, type -> type.withField(RetryInterceptor.CHAIN_FIELD));
-      for (Entry entry : beans.getBean(Strategies.class).settings().allEntries()) {
-        var filters = new Filters(entry);
+      for (Entry entry : beans.getBean(StrategyRegistry.class).settings().allEntries()) {
+        var filters = new FailureFilters(entry);
         filters.retryOn().keySet().forEach(hints::registerType);
         filters.doNotRetryOn().keySet().forEach(hints::registerType);
       }
@@ -59,7 +59,7 @@ final class RetryHints implements BeanFactoryInitializationAotProcessor {
   }
 
   private static void register(Placement placement, ReflectionHints hints) {
-    Site site = placement.site();
+    BeanMethod site = placement.site();
     hints.registerMethod(site.method(), ExecutableMode.INVOKE);
     for (FallbackMethod fallback :
         FallbackMethod.allFor(site, placement.annotation().fallback().strip())) {

@@ -1,6 +1,6 @@
 package dev.retry.spring.autoconfigure;
 
-import dev.retry.internal.Shutdown;
+import dev.retry.internal.time.Shutdown;
 import dev.retry.spring.config.Logs;
 import java.time.Duration;
 import org.springframework.beans.factory.DisposableBean;

@@ -1,30 +1,30 @@
 package dev.retry.spring.autoconfigure;
 
-import dev.retry.internal.Guard;
-import dev.retry.internal.Shutdown;
+import dev.retry.internal.spi.Guard;
+import dev.retry.internal.time.Shutdown;
 import dev.retry.spring.ResponseReader;
 import dev.retry.spring.Retries;
 import dev.retry.spring.check.StartupCheck;
 import dev.retry.spring.client.ClientRules;
-import dev.retry.spring.config.ConfiguredRetries;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
-import dev.retry.spring.config.Strategies;
-import dev.retry.spring.config.UserBeans;
 import dev.retry.spring.context.Carriers;
+import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.Guards;
 import dev.retry.spring.method.JdkAdapter;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
-import dev.retry.spring.method.Proxies;
+import dev.retry.spring.method.ProxyKinds;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.method.RetryInterceptor;
 import dev.retry.spring.method.ReturnAdapter;
-import dev.retry.spring.method.Site;
 import dev.retry.spring.observe.Observers;
 import dev.retry.spring.reactive.FlowAdapter;
 import dev.retry.spring.reactive.PublisherAdapter;
 import dev.retry.spring.reactive.SuspendAdapter;
+import dev.retry.spring.strategy.ConfiguredRetries;
+import dev.retry.spring.strategy.StrategyRegistry;
+import dev.retry.spring.strategy.UserBeans;
 import dev.retry.spring.transaction.Transactions;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -43,7 +43,7 @@ final class Wiring {
 
   final Shutdown shutdown = new Shutdown();
   final Observers observers;
-  final Strategies strategies;
+  final StrategyRegistry strategies;
   final Placements placements;
   final RetriedMethods methods;
   final @Nullable Transactions transactions;
@@ -65,7 +65,7 @@ final class Wiring {
     observers = new Observers(beans);
     carriers = new Carriers(() -> Carriers.available(beans, observers.carrier()));
     var rules = new ClientRules(this::readers, beans.getBeanClassLoader());
-    strategies = new Strategies(beans, environment, shutdown, rules, carriers::capture);
+    strategies = new StrategyRegistry(beans, environment, shutdown, rules, carriers::capture);
     strategies.observeWith(observers);
     transactions =
         has("org.springframework.transaction.TransactionExecutionListener")
@@ -78,7 +78,7 @@ final class Wiring {
 
   RetryInterceptor interceptor() {
     return new RetryInterceptor(
-        placements, new Proxies(beans), methods, strategies.settings().adviceOrder());
+        placements, new ProxyKinds(beans), methods, strategies.settings().adviceOrder());
   }
 
   Retries retries() {
@@ -116,7 +116,7 @@ final class Wiring {
         return found;
       }
     }
-    Site site = placement.site();
+    BeanMethod site = placement.site();
     if (site.annotation("dev.retry.durable.Durable") != null) {
       Logs.RETRY.warn(
           site.name()

@@ -2,14 +2,14 @@ package dev.retry.spring.check;
 
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
+import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.FallbackMethod;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
-import dev.retry.spring.method.Proxies;
+import dev.retry.spring.method.ProxyKinds;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.method.RetryInterceptor;
-import dev.retry.spring.method.Site;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,8 +28,8 @@ final class BeanCheck {
 
   private final Placements placements;
   private final RetriedMethods methods;
-  private final Proxies proxies;
-  private final Combinations combinations;
+  private final ProxyKinds proxies;
+  private final AdviceConflicts combinations;
   private final OtherLibraries others;
   private final SelfCalls selfCalls = new SelfCalls();
   private final Set<Class<?>> warnedOf = ConcurrentHashMap.newKeySet();
@@ -38,8 +38,8 @@ final class BeanCheck {
   BeanCheck(
       Placements placements,
       RetriedMethods methods,
-      Proxies proxies,
-      Combinations combinations,
+      ProxyKinds proxies,
+      AdviceConflicts combinations,
       OtherLibraries others) {
     this.placements = placements;
     this.methods = methods;
@@ -74,8 +74,8 @@ final class BeanCheck {
     }
     var problems = new Problems();
     boolean complete = !Modifier.isAbstract(type.getModifiers());
-    var reach = new Reach(type, byInterface);
-    List<Site> retried = new ArrayList<>();
+    var reach = new ProxyReach(type, byInterface);
+    List<BeanMethod> retried = new ArrayList<>();
     List<RetriedMethod> prepared = new ArrayList<>();
     for (Placement placement : placements.in(type)) {
       if (reach.check(placement, problems)) {

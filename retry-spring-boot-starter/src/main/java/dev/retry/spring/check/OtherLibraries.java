@@ -2,11 +2,11 @@ package dev.retry.spring.check;
 
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
+import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.FallbackMethod;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethod;
-import dev.retry.spring.method.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -37,7 +37,7 @@ final class OtherLibraries {
   }
 
   static void checkAlone(Placement placement, Problems problems) {
-    Site site = placement.site();
+    BeanMethod site = placement.site();
     for (String other : retriesIn(placement.others())) {
       problems.add(
           site.name()
@@ -59,10 +59,10 @@ final class OtherLibraries {
   void warnOfLeftovers(Set<Class<?>> classes) {
     Map<String, Set<String>> left = new TreeMap<>();
     for (Class<?> type : classes) {
-      List<Site> sites = Site.allOf(type);
+      List<BeanMethod> sites = BeanMethod.allOf(type);
       boolean usesSpringRetry =
           sites.stream().anyMatch(site -> site.annotation(SPRING_RETRY) != null);
-      for (Site site : sites) {
+      for (BeanMethod site : sites) {
         if (site.annotation(RECOVER) == null) {
           retriesIn(site.annotations())
               .forEach(by -> left.computeIfAbsent(by, key -> new TreeSet<>()).add(site.name()));
@@ -101,7 +101,7 @@ final class OtherLibraries {
 
   /** Whichever of two fallbacks is further in hides every failure from the advice outside it. */
   void warnOfHiddenFailures(RetriedMethod method) {
-    Site site = method.site();
+    BeanMethod site = method.site();
     for (MergedAnnotation<?> theirs : method.placement().others().values()) {
       if (!theirs.getType().getName().startsWith(RESILIENCE4J)) {
         continue;
@@ -131,14 +131,14 @@ final class OtherLibraries {
     }
   }
 
-  private static boolean answersEverything(Site site, String fallbackMethod) {
+  private static boolean answersEverything(BeanMethod site, String fallbackMethod) {
     return FallbackMethod.allFor(site, fallbackMethod).stream()
         .map(FallbackMethod::failureType)
         .anyMatch(type -> type != null && type.isAssignableFrom(RuntimeException.class));
   }
 
   /** Whether another library calls the second method when the first has failed. */
-  static boolean fallsBackOn(Site failing, Site fallback) {
+  static boolean fallsBackOn(BeanMethod failing, BeanMethod fallback) {
     return fallback.annotation(RECOVER) != null
         || failing.annotations().values().stream()
             .flatMap(theirs -> theirs.getValue("fallbackMethod").stream())

@@ -1,8 +1,8 @@
 package dev.retry.spring.check;
 
 import dev.retry.spring.config.Logs;
-import dev.retry.spring.method.Hierarchy;
-import dev.retry.spring.method.Site;
+import dev.retry.spring.method.BeanMethod;
+import dev.retry.spring.method.TypeHierarchy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Method;
@@ -38,9 +38,9 @@ final class SelfCalls {
   /** Many beans share a supertype. */
   private final Map<Class<?>, List<Call>> bySupertype = new ConcurrentHashMap<>();
 
-  void warn(Class<?> beanClass, List<Site> sites) {
+  void warn(Class<?> beanClass, List<BeanMethod> sites) {
     Set<String> found = new TreeSet<>();
-    Set<Class<?>> types = Hierarchy.of(beanClass);
+    Set<Class<?>> types = TypeHierarchy.of(beanClass);
     for (Class<?> type : types) {
       for (Call call :
           type == beanClass ? read(type) : bySupertype.computeIfAbsent(type, SelfCalls::read)) {
@@ -51,7 +51,7 @@ final class SelfCalls {
         String caller = GENERATED.matcher(call.from()).replaceAll("");
         // An override that calls its super is already inside the retry.
         if (!(call.viaSuper() && caller.equals(method))) {
-          found.add(Site.nameOf(type) + "." + caller + " calls " + method);
+          found.add(BeanMethod.nameOf(type) + "." + caller + " calls " + method);
         }
       }
     }
@@ -65,12 +65,12 @@ final class SelfCalls {
 
   /** A supertype calls a generic method by its erased signature, so all of them are searched. */
   private static @Nullable String retriedName(
-      String called, Class<?> beanClass, Set<Class<?>> types, List<Site> sites) {
+      String called, Class<?> beanClass, Set<Class<?>> types, List<BeanMethod> sites) {
     for (Class<?> type : types) {
-      for (Method method : Hierarchy.methodsOf(type)) {
+      for (Method method : TypeHierarchy.methodsOf(type)) {
         if (called.startsWith(method.getName())
             && called.equals(method.getName() + Type.getMethodDescriptor(method))
-            && sites.contains(Site.of(beanClass, method))) {
+            && sites.contains(BeanMethod.of(beanClass, method))) {
           return method.getName();
         }
       }

@@ -4,11 +4,11 @@ import dev.retry.spring.config.Entry;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.RetrySetupException;
-import dev.retry.spring.config.Strategies;
+import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.Placements;
-import dev.retry.spring.method.Proxies;
+import dev.retry.spring.method.ProxyKinds;
 import dev.retry.spring.method.RetriedMethods;
-import dev.retry.spring.method.Site;
+import dev.retry.spring.strategy.StrategyRegistry;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 public final class StartupCheck {
 
   private final ConfigurableListableBeanFactory beans;
-  private final Strategies strategies;
+  private final StrategyRegistry strategies;
   private final Placements placements;
   private final OtherLibraries others;
   private final BeanCheck check;
@@ -38,11 +38,11 @@ public final class StartupCheck {
   /** The predicates tell whether a method has a transaction, and whether one that writes. */
   public StartupCheck(
       ConfigurableListableBeanFactory beans,
-      Strategies strategies,
+      StrategyRegistry strategies,
       Placements placements,
       RetriedMethods methods,
-      Predicate<Site> transactional,
-      Predicate<Site> writing) {
+      Predicate<BeanMethod> transactional,
+      Predicate<BeanMethod> writing) {
     this.beans = beans;
     this.strategies = strategies;
     this.placements = placements;
@@ -51,8 +51,8 @@ public final class StartupCheck {
         new BeanCheck(
             placements,
             methods,
-            new Proxies(beans),
-            new Combinations(transactional, writing, others),
+            new ProxyKinds(beans),
+            new AdviceConflicts(transactional, writing, others),
             others);
   }
 

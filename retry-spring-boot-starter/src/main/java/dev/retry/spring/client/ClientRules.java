@@ -1,11 +1,11 @@
 package dev.retry.spring.client;
 
-import dev.retry.internal.Causes;
-import dev.retry.internal.Rule;
-import dev.retry.internal.Rule.Verdict;
+import dev.retry.internal.policy.Causes;
+import dev.retry.internal.spi.FailureRule;
+import dev.retry.internal.spi.FailureRule.Verdict;
 import dev.retry.spring.ResponseReader;
-import dev.retry.spring.config.FailureRules;
 import dev.retry.spring.config.Statuses;
+import dev.retry.spring.strategy.FailureRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,8 +35,8 @@ public final class ClientRules implements FailureRules {
   }
 
   @Override
-  public Rule forStatuses(@Nullable Statuses listed) {
-    return new Rule() {
+  public FailureRule forStatuses(@Nullable Statuses listed) {
+    return new FailureRule() {
       @Override
       public Verdict judge(Throwable failure, List<Class<? extends Throwable>> retryOn) {
         List<Reading> chain = read(failure);

@@ -1,6 +1,6 @@
 package dev.retry.spring.client;
 
-import dev.retry.internal.Causes;
+import dev.retry.internal.policy.Causes;
 import dev.retry.spring.FailedResponse;
 import dev.retry.spring.ResponseReader;
 import dev.retry.spring.config.TypeNames;

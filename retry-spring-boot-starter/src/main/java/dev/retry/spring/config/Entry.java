@@ -1,5 +1,6 @@
 package dev.retry.spring.config;
 
+import dev.retry.spring.config.read.RecordBinder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -10,7 +11,7 @@ public final class Entry {
 
   private final String name;
   private final @Nullable Entry defaults;
-  private final Map<Key, Setting> own;
+  private final Map<SettingKey, WrittenValue> own;
   private final EntryProperties values;
   private final boolean faulty;
 
@@ -20,9 +21,9 @@ public final class Entry {
    * @param defaults null for the defaults themselves
    * @param problems of this entry alone
    */
-  Entry(
+  public Entry(
       String name,
-      Map<Key, Setting> own,
+      Map<SettingKey, WrittenValue> own,
       @Nullable Entry defaults,
       @Nullable ClassLoader classes,
       Problems problems) {
@@ -30,10 +31,10 @@ public final class Entry {
     this.defaults = defaults;
     this.own = own;
     this.values =
-        new Binding(classes, problems)
+        new RecordBinder(classes, problems)
             .fill(
                 EntryProperties.class,
-                Key.OF_ENTRY.values(),
+                SettingKey.OF_ENTRY.values(),
                 own,
                 defaults == null ? null : defaults.values);
     this.faulty = !problems.isEmpty() || (defaults != null && defaults.faulty);
@@ -53,38 +54,38 @@ public final class Entry {
     return (defaults == null ? "retry.defaults." : "retry.strategies." + name + ".") + key;
   }
 
-  public @Nullable Setting own(String key) {
-    return own.get(Objects.requireNonNull(Key.find(key), key));
+  public @Nullable WrittenValue own(String key) {
+    return own.get(Objects.requireNonNull(SettingKey.find(key), key));
   }
 
-  public @Nullable Setting effective(String key) {
-    Setting setting = own(key);
+  public @Nullable WrittenValue effective(String key) {
+    WrittenValue setting = own(key);
     return setting == null && defaults != null ? defaults.own(key) : setting;
   }
 
   /** Where the value of a key comes from. */
   public String place(String key) {
-    Setting setting = effective(key);
+    WrittenValue setting = effective(key);
     return setting == null ? "the default of " + property(key) : setting.place();
   }
 
   /** The types that it takes as a case. */
-  List<Class<? extends Throwable>> ownTypes() {
+  public List<Class<? extends Throwable>> ownTypes() {
     return own("retry-on") == null ? List.of() : values.retryOn();
   }
 
   /** The statuses that it takes as a case. */
-  List<String> ownStatuses() {
+  public List<String> ownStatuses() {
     return own("retry-on-status") == null ? List.of() : values.retryOnStatus();
   }
 
   /** The entry that it inherits from; null for that one. */
-  @Nullable Entry defaults() {
+  public @Nullable Entry defaults() {
     return defaults;
   }
 
   /** Whether a key was refused, so that what it now lacks is no second mistake. */
-  boolean isFaulty() {
+  public boolean isFaulty() {
     return faulty;
   }
 }

@@ -1,7 +1,7 @@
 package dev.retry.spring.config;
 
 import dev.retry.Jitter;
-import dev.retry.internal.AfterCommit;
+import dev.retry.internal.spi.AfterCommit;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +63,7 @@ public record EntryProperties(
     @DefaultValue List<Class<? extends Throwable>> doNotRetryOn,
     @DefaultValue("false") boolean rethrowLast,
     @Allowed(words = "a share above 0 and at most 1, such as 10% or 0.1", max = 1, none = true)
-        @Nullable Share budget,
+        @Nullable Percentage budget,
     @Allowed(words = "a whole number from 1 to 100000000", max = 100_000_000, needs = "budget")
         @DefaultValue("10")
         int budgetTokens,
@@ -72,7 +72,7 @@ public record EntryProperties(
     @DefaultValue("warn") AfterCommit afterCommit,
     @Allowed(none = true) @Nullable Duration attemptTimeout,
     @Allowed(words = "a share above 0 and at most 1, such as 50% or 0.5", max = 1, none = true)
-        @Nullable Share circuitBreaker,
+        @Nullable Percentage circuitBreaker,
     @Allowed(words = "a whole number from 1 to 100000", max = 100_000, needs = "circuit-breaker")
         @DefaultValue("20")
         int circuitWindow,

@@ -27,7 +27,7 @@ public final class Problems {
     }
   }
 
-  String report() {
+  public String report() {
     var report = new StringBuilder("The retry set-up has ");
     report.append(all.size() == 1 ? "a problem:" : all.size() + " problems:");
     int number = 0;

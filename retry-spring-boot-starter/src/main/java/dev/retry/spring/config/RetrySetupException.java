@@ -3,7 +3,7 @@ package dev.retry.spring.config;
 /** Its message is the whole report. */
 public final class RetrySetupException extends IllegalStateException {
 
-  RetrySetupException(String report) {
+  public RetrySetupException(String report) {
     super(report);
   }
 }

@@ -1,6 +1,8 @@
 package dev.retry.spring.config;
 
-import dev.retry.internal.Durations;
+import dev.retry.internal.time.Durations;
+import dev.retry.spring.config.read.PropertyScanner;
+import dev.retry.spring.config.read.SettingsReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,7 +29,7 @@ public record Settings(
     RetryProperties root,
     Entry defaults,
     Map<String, Entry> entries,
-    Map<String, Map<Key, Setting>> written,
+    Map<String, Map<SettingKey, WrittenValue>> written,
     Map<String, String> beans,
     Problems problems,
     List<String> warnings) {
@@ -36,12 +38,12 @@ public record Settings(
   public static final String DEFAULT = "default";
 
   /** The section of the keys right under {@code retry}. No canonical name has a dot. */
-  static final String ROOT = ".";
+  public static final String ROOT = ".";
 
   /** What {@code retry.endpoint.writable} is, for a condition that cannot wait for the beans. */
   public static boolean isWritable(Environment environment, @Nullable ClassLoader classes) {
     return new SettingsReader(Map.of(), classes, null)
-        .read(Sources.read(environment, Set.of()))
+        .read(PropertyScanner.read(environment, Set.of()))
         .isWritable();
   }
 
@@ -59,8 +61,8 @@ public record Settings(
   }
 
   /** {@code retry.enabled}, if it is false. */
-  public @Nullable Setting switchedOff() {
-    return root.enabled() ? null : writtenUnder(ROOT).get(Key.OF_ROOT.get("enabled"));
+  public @Nullable WrittenValue switchedOff() {
+    return root.enabled() ? null : writtenUnder(ROOT).get(SettingKey.OF_ROOT.get("enabled"));
   }
 
   public List<Entry> allEntries() {
@@ -70,27 +72,27 @@ public record Settings(
   }
 
   /** The entry of this name; one that only inherits if nothing is written for it. */
-  Entry entry(String name) {
+  public Entry entry(String name) {
     String key = Spelling.canonical(name);
     Entry entry = key.equals(DEFAULT) ? defaults : entries.get(key);
     return entry == null ? new Entry(name, Map.of(), defaults, null, new Problems()) : entry;
   }
 
   /** The name of a bean or entry as it is declared; null if there is none. */
-  @Nullable String declared(String name) {
+  public @Nullable String declared(String name) {
     String key = Spelling.canonical(name);
     Entry entry = key.equals(DEFAULT) ? defaults : entries.get(key);
     return beans.getOrDefault(key, entry == null ? null : entry.name());
   }
 
   /** Of all beans and entries, in their order. */
-  List<String> names() {
+  public List<String> names() {
     Map<String, String> names = new TreeMap<>(beans);
     entries.forEach((key, entry) -> names.putIfAbsent(key, entry.name()));
     return List.copyOf(names.values());
   }
 
-  String cureForUnknown(String name) {
+  public String cureForUnknown(String name) {
     String typed = Spelling.brief(name);
     if (Spelling.canonical(typed).equals("defaults")) {
       return "The name of retry.defaults is \"default\".";
@@ -103,7 +105,7 @@ public record Settings(
         + ".";
   }
 
-  Map<Key, Setting> writtenUnder(String section) {
+  public Map<SettingKey, WrittenValue> writtenUnder(String section) {
     return written.getOrDefault(section, Map.of());
   }
 
@@ -121,6 +123,8 @@ public record Settings(
     if (value instanceof Class<?> type) {
       return type.getName();
     }
-    return value instanceof Share share ? share.value() : Objects.requireNonNullElse(value, "none");
+    return value instanceof Percentage share
+        ? share.value()
+        : Objects.requireNonNullElse(value, "none");
   }
 }

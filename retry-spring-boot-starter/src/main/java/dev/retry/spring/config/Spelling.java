@@ -12,10 +12,10 @@ import org.springframework.util.StringUtils;
 public final class Spelling {
 
   /** No name or key is longer, so nothing longer is worth a look. */
-  static final int LONGEST = 1000;
+  public static final int LONGEST = 1000;
 
   /** What could end a line of a log, or steer a terminal. */
-  static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+  public static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
   private Spelling() {}
 

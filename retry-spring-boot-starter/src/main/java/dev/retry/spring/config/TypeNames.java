@@ -1,6 +1,6 @@
 package dev.retry.spring.config;
 
-import dev.retry.internal.Causes;
+import dev.retry.internal.policy.Causes;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

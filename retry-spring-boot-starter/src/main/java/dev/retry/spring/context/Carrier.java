@@ -1,6 +1,6 @@
 package dev.retry.spring.context;
 
-import dev.retry.internal.CallerContext;
+import dev.retry.internal.spi.CallerContext;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

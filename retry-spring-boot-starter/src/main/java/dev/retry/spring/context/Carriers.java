@@ -1,7 +1,7 @@
 package dev.retry.spring.context;
 
-import dev.retry.internal.CallerContext;
 import dev.retry.internal.Log;
+import dev.retry.internal.spi.CallerContext;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.retry.spring.context;
 
-import dev.retry.internal.CallerContext;
+import dev.retry.internal.spi.CallerContext;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import java.util.function.Function;

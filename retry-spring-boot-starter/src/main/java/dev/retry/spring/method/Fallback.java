@@ -1,8 +1,8 @@
 package dev.retry.spring.method;
 
 import dev.retry.RetryLimitExceededException;
-import dev.retry.internal.Causes;
-import dev.retry.internal.Failures;
+import dev.retry.internal.policy.Causes;
+import dev.retry.internal.policy.FailureKinds;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.Spelling;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
 
   /** Null if the method has none, or after adding a problem. */
   static @Nullable Fallback of(Placement placement, boolean blocking, Problems problems) {
-    Site site = placement.site();
+    BeanMethod site = placement.site();
     String name = placement.annotation().fallback().strip();
     List<Class<? extends Throwable>> on = List.of(placement.annotation().fallbackOn());
     if (name.isEmpty()) {
@@ -52,11 +52,11 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
     return fallback;
   }
 
-  private static void reportMissing(String name, Site site, Problems problems) {
+  private static void reportMissing(String name, BeanMethod site, Problems problems) {
     List<String> others =
-        Site.allOf(site.type()).stream()
+        BeanMethod.allOf(site.type()).stream()
             .filter(other -> !other.equals(site))
-            .map(Site::methodName)
+            .map(BeanMethod::methodName)
             .toList();
     boolean named = others.contains(name);
     problems.add(
@@ -73,7 +73,7 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
                 site.isSuspending() ? "suspend fun " : "",
                 name,
                 site.parameterNames(),
-                Site.nameOf(site.type())));
+                BeanMethod.nameOf(site.type())));
   }
 
   /** Whether it can ever be chosen, whatever the settings and the cause chain. */
@@ -85,7 +85,7 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
     Class<? extends Throwable> type = overload.failureType();
     if (type != null
         && (on.isEmpty()
-            ? Failures.whyNeverRetried(type) != null
+            ? FailureKinds.whyNeverRetried(type) != null
             : Error.class.isAssignableFrom(type))) {
       return false;
     }
@@ -109,7 +109,7 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
     boolean meetsLimit =
         type == null
             || overload.takes(RetryLimitExceededException.class)
-            || (Failures.whyNeverRetried(type) == null
+            || (FailureKinds.whyNeverRetried(type) == null
                 && stops.stream().noneMatch(stop -> stop.isAssignableFrom(type)));
     FallbackMethod first = forLimits();
     return isReached(overload)
@@ -156,9 +156,9 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
   }
 
   private boolean answersHardStop(Throwable failure) {
-    return Failures.matches(failure, on)
+    return FailureKinds.matches(failure, on)
         && !Causes.any(failure, Error.class::isInstance)
-        && !Failures.cancels(failure);
+        && !FailureKinds.cancels(failure);
   }
 
   private static @Nullable Throwable argument(

@@ -17,11 +17,11 @@ import org.springframework.util.ReflectionUtils;
  * @param failureType that of its last parameter, if that is for the failure
  */
 public record FallbackMethod(
-    Site site, boolean takesArguments, @Nullable Class<? extends Throwable> failureType) {
+    BeanMethod site, boolean takesArguments, @Nullable Class<? extends Throwable> failureType) {
 
   /** The overloads of this name that fit. */
-  public static List<FallbackMethod> allFor(Site retried, String name) {
-    return Site.allOf(retried.type()).stream()
+  public static List<FallbackMethod> allFor(BeanMethod retried, String name) {
+    return BeanMethod.allOf(retried.type()).stream()
         .filter(candidate -> candidate.methodName().equals(name))
         .map(candidate -> of(retried, candidate))
         .filter(Objects::nonNull)
@@ -29,7 +29,7 @@ public record FallbackMethod(
   }
 
   /** Null if it does not fit. */
-  static @Nullable FallbackMethod of(Site retried, Site candidate) {
+  static @Nullable FallbackMethod of(BeanMethod retried, BeanMethod candidate) {
     if (candidate.equals(retried) || candidate.isSuspending() != retried.isSuspending()) {
       return null;
     }
@@ -65,7 +65,7 @@ public record FallbackMethod(
   }
 
   /** Reports what would keep its answer from reaching the caller. */
-  void check(Site retried, boolean blocking, Problems problems) {
+  void check(BeanMethod retried, boolean blocking, Problems problems) {
     String start = "The fallback " + site.methodName() + " of " + retried.name();
     if (!returnFits(retried)) {
       problems.add(
@@ -89,7 +89,7 @@ public record FallbackMethod(
     }
   }
 
-  boolean returnFits(Site retried) {
+  boolean returnFits(BeanMethod retried) {
     Class<?> wanted = retried.returnClass();
     // Two methods' own type variables cannot be compared.
     boolean generic =

@@ -23,7 +23,8 @@ public enum JdkAdapter implements ReturnAdapter {
   ASYNC;
 
   /** For a method that no other adapter has taken. */
-  public static ReturnAdapter of(Site site, BooleanSupplier asyncIsEnabled, Problems problems) {
+  public static ReturnAdapter of(
+      BeanMethod site, BooleanSupplier asyncIsEnabled, Problems problems) {
     Class<?> returned = site.returnClass();
     if (site.usesCoroutines()) {
       problems.add(
@@ -81,7 +82,7 @@ public enum JdkAdapter implements ReturnAdapter {
   }
 
   @Override
-  public ResolvableType result(Site site) {
+  public ResolvableType result(BeanMethod site) {
     return this == BLOCKING ? site.returnType() : site.returnType().getGeneric(0);
   }
 

@@ -11,16 +11,16 @@ import org.springframework.core.annotation.MergedAnnotation;
  *
  * @param annotation for a pointcut, one that only names the entry
  * @param rivals the entries whose pointcuts match too, which is a mistake
- * @param others {@link Site#annotations}, which many checks look at
+ * @param others {@link BeanMethod#annotations}, which many checks look at
  */
 public record Placement(
-    Site site,
+    BeanMethod site,
     Retryable annotation,
     Origin origin,
     List<Entry> rivals,
     Map<String, MergedAnnotation<?>> others) {
 
-  Placement(Site site, Retryable annotation, Origin origin, List<Entry> rivals) {
+  Placement(BeanMethod site, Retryable annotation, Origin origin, List<Entry> rivals) {
     this(site, annotation, origin, rivals, site.annotations());
   }
 

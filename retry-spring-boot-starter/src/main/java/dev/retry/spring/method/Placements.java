@@ -26,9 +26,9 @@ public final class Placements {
           "io.github.resilience4j.retry.annotation.Retry",
           "org.eclipse.microprofile.faulttolerance.Retry");
 
-  private final Annotations annotations = new Annotations();
+  private final RetryableAnnotations annotations = new RetryableAnnotations();
   private final Pointcuts pointcuts;
-  private final Map<Class<?>, Map<Site, Placement>> byClass = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Map<BeanMethod, Placement>> byClass = new ConcurrentHashMap<>();
 
   public Placements(Settings settings, BeanFactory beans) {
     this.pointcuts = new Pointcuts(settings, beans);
@@ -45,28 +45,28 @@ public final class Placements {
 
   /** Those of one class of bean, the ones that no proxy can reach too. */
   public Collection<Placement> in(Class<?> beanClass) {
-    Map<Site, Placement> all = bySite(beanClass);
+    Map<BeanMethod, Placement> all = bySite(beanClass);
     return all.isEmpty() ? List.of() : all.values();
   }
 
   public @Nullable Placement of(Class<?> beanClass, Method called) {
-    Map<Site, Placement> all = bySite(beanClass);
-    return all.isEmpty() ? null : all.get(Site.of(beanClass, called));
+    Map<BeanMethod, Placement> all = bySite(beanClass);
+    return all.isEmpty() ? null : all.get(BeanMethod.of(beanClass, called));
   }
 
-  private Map<Site, Placement> bySite(Class<?> beanClass) {
-    Map<Site, Placement> known = byClass.get(beanClass);
+  private Map<BeanMethod, Placement> bySite(Class<?> beanClass) {
+    Map<BeanMethod, Placement> known = byClass.get(beanClass);
     return known == null ? byClass.computeIfAbsent(beanClass, this::search) : known;
   }
 
-  private Map<Site, Placement> search(Class<?> beanClass) {
+  private Map<BeanMethod, Placement> search(Class<?> beanClass) {
     boolean annotated = annotations.occurIn(beanClass);
     if (!annotated && !pointcuts.mayMatch(beanClass)) {
       return Map.of();
     }
-    Map<Site, Placement> found = new LinkedHashMap<>();
-    List<Site> sites = Site.allOf(beanClass);
-    for (Site site : sites) {
+    Map<BeanMethod, Placement> found = new LinkedHashMap<>();
+    List<BeanMethod> sites = BeanMethod.allOf(beanClass);
+    for (BeanMethod site : sites) {
       Placement byPointcut = byPointcut(site);
       Placement placement = annotated ? byAnnotation(site, sites) : null;
       if (placement != null || byPointcut != null) {
@@ -76,16 +76,16 @@ public final class Placements {
     return found;
   }
 
-  private static @Nullable Placement byAnnotation(Site site, List<Site> siblings) {
-    Retryable onMethod = Annotations.onMethod(site);
+  private static @Nullable Placement byAnnotation(BeanMethod site, List<BeanMethod> siblings) {
+    Retryable onMethod = RetryableAnnotations.onMethod(site);
     if (onMethod != null) {
       return new Placement(site, onMethod, Placement.Origin.METHOD, List.of());
     }
-    Retryable onType = Annotations.onType(site, siblings);
+    Retryable onType = RetryableAnnotations.onType(site, siblings);
     return onType == null ? null : new Placement(site, onType, Placement.Origin.TYPE, List.of());
   }
 
-  private @Nullable Placement byPointcut(Site site) {
+  private @Nullable Placement byPointcut(BeanMethod site) {
     List<Entry> entries = pointcuts.matching(site);
     if (entries.isEmpty()) {
       return null;

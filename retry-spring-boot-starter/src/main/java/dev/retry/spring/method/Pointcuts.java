@@ -6,8 +6,8 @@ import dev.retry.Strategy;
 import dev.retry.spring.ResponseReader;
 import dev.retry.spring.RetryCustomizer;
 import dev.retry.spring.config.Entry;
-import dev.retry.spring.config.Setting;
 import dev.retry.spring.config.Settings;
+import dev.retry.spring.config.WrittenValue;
 import java.lang.reflect.Modifier;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class Pointcuts {
 
   Pointcuts(Settings settings, BeanFactory beans) {
     for (Entry entry : settings.entries().values()) {
-      Setting written = entry.own("pointcut");
+      WrittenValue written = entry.own("pointcut");
       if (written == null) {
         continue;
       }
@@ -86,7 +86,7 @@ public final class Pointcuts {
         && type.getProtectionDomain() == Pointcuts.class.getProtectionDomain();
   }
 
-  List<Entry> matching(Site site) {
+  List<Entry> matching(BeanMethod site) {
     if (site.has(Modifier::isPrivate)
         || site.has(Modifier::isStatic)
         || ReflectionUtils.isObjectMethod(site.method())

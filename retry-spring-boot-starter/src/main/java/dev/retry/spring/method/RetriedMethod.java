@@ -4,8 +4,8 @@ import dev.retry.Attempt;
 import dev.retry.Retry;
 import dev.retry.RetryLimitExceededException;
 import dev.retry.internal.Engine;
-import dev.retry.internal.Invoker;
-import dev.retry.spring.config.NamedStrategy;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.spring.strategy.NamedStrategy;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
@@ -17,7 +17,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
   private final NamedStrategy strategy;
   private final Engine engine;
   private final ReturnAdapter adapter;
-  private final @Nullable Until until;
+  private final @Nullable UntilCondition until;
   private final @Nullable Fallback fallback;
   private final boolean direct;
 
@@ -26,7 +26,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
       NamedStrategy strategy,
       Retry retry,
       ReturnAdapter adapter,
-      @Nullable Until until,
+      @Nullable UntilCondition until,
       @Nullable Fallback fallback) {
     this.placement = placement;
     this.strategy = strategy;
@@ -81,7 +81,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
     return placement;
   }
 
-  public Site site() {
+  public BeanMethod site() {
     return placement.site();
   }
 

@@ -2,9 +2,9 @@ package dev.retry.spring.method;
 
 import dev.retry.Retry;
 import dev.retry.spring.Retryable;
-import dev.retry.spring.config.NamedStrategy;
 import dev.retry.spring.config.Problems;
-import dev.retry.spring.config.Strategies;
+import dev.retry.spring.strategy.NamedStrategy;
+import dev.retry.spring.strategy.StrategyRegistry;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Collections;
@@ -22,17 +22,17 @@ import org.springframework.core.env.Environment;
 public final class RetriedMethods {
 
   private final Placements placements;
-  private final Strategies strategies;
+  private final StrategyRegistry strategies;
   private final Guards guards;
   private final ReturnAdapter.Finder adapters;
   private final Environment environment;
 
-  private final Map<Site, RetriedMethod> bySite = new ConcurrentHashMap<>();
+  private final Map<BeanMethod, RetriedMethod> bySite = new ConcurrentHashMap<>();
 
   /** The finder must have an adapter for every method. */
   public RetriedMethods(
       Placements placements,
-      Strategies strategies,
+      StrategyRegistry strategies,
       Guards guards,
       ReturnAdapter.Finder adapters,
       Environment environment) {
@@ -57,7 +57,7 @@ public final class RetriedMethods {
 
   /** Returns null only after adding a problem. */
   public @Nullable RetriedMethod prepare(Placement placement, Problems problems) {
-    Site site = placement.site();
+    BeanMethod site = placement.site();
     // No lock is held while beans are fetched, as making one may run a retried method.
     RetriedMethod created = bySite.containsKey(site) ? null : create(placement, problems);
     if (created != null) {
@@ -71,15 +71,15 @@ public final class RetriedMethods {
   }
 
   private @Nullable RetriedMethod create(Placement placement, Problems report) {
-    Site site = placement.site();
+    BeanMethod site = placement.site();
     Retryable annotation = placement.annotation();
     Problems problems = strategies.problems();
     ReturnAdapter adapter = Objects.requireNonNull(adapters.find(placement, problems));
     NamedStrategy named = strategy(site, annotation.strategy(), problems);
-    Until until =
+    UntilCondition until =
         annotation.until().isBlank()
             ? null
-            : Until.parse(annotation.until(), site, adapter.result(site), problems);
+            : UntilCondition.parse(annotation.until(), site, adapter.result(site), problems);
     Fallback fallback = Fallback.of(placement, adapter.isBlocking(), problems);
     var use =
         new NamedStrategy.Use(
@@ -95,7 +95,7 @@ public final class RetriedMethods {
         : new RetriedMethod(placement, named, retry, adapter, until, fallback);
   }
 
-  private @Nullable NamedStrategy strategy(Site site, String written, Problems problems) {
+  private @Nullable NamedStrategy strategy(BeanMethod site, String written, Problems problems) {
     String start = site.name() + " uses the strategy \"";
     String name;
     try {

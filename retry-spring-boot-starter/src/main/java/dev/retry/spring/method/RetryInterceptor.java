@@ -33,7 +33,7 @@ public final class RetryInterceptor extends StaticMethodMatcherPointcutAdvisor
   private final transient RetriedMethods methods;
 
   public RetryInterceptor(
-      Placements placements, Proxies proxies, RetriedMethods methods, int order) {
+      Placements placements, ProxyKinds proxies, RetriedMethods methods, int order) {
     this.placements = placements;
     this.methods = methods;
     setClassFilter(type -> !placements.in(type).isEmpty() && !proxies.isImpossible(type));

@@ -24,7 +24,7 @@ public interface ReturnAdapter {
   }
 
   /** The type of {@code #result}; {@code void} if there is no one result. */
-  ResolvableType result(Site site);
+  ResolvableType result(BeanMethod site);
 
   /** Whether the caller gets a failure by a throw. */
   default boolean isBlocking() {

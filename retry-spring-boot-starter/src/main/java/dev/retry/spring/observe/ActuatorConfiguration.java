@@ -1,8 +1,8 @@
 package dev.retry.spring.observe;
 
 import dev.retry.spring.RetrySettings;
-import dev.retry.spring.config.Strategies;
 import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.strategy.StrategyRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -15,18 +15,18 @@ import org.springframework.context.annotation.Conditional;
         "org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint")
 public class ActuatorConfiguration {
 
-  @Bean(Counts.BEAN)
+  @Bean(CallCounts.BEAN)
   @ConditionalOnAvailableEndpoint(RetryEndpoint.class)
-  Counts devRetryCounts() {
-    return new Counts();
+  CallCounts devRetryCounts() {
+    return new CallCounts();
   }
 
   @Bean
   @ConditionalOnAvailableEndpoint
   RetryEndpoint devRetryEndpoint(
-      Strategies strategies,
+      StrategyRegistry strategies,
       RetriedMethods methods,
-      Counts counts,
+      CallCounts counts,
       ObjectProvider<EndpointSection> sections) {
     return new RetryEndpoint(strategies, methods, counts, sections);
   }
@@ -35,7 +35,7 @@ public class ActuatorConfiguration {
   @ConditionalOnAvailableEndpoint(RetryEndpoint.class)
   @Conditional(WritesAllowed.class)
   RetryEndpointWrites devRetryEndpointWrites(
-      Strategies strategies, RetrySettings settings, RetryEndpoint endpoint) {
+      StrategyRegistry strategies, RetrySettings settings, RetryEndpoint endpoint) {
     return new RetryEndpointWrites(strategies, settings, endpoint);
   }
 }

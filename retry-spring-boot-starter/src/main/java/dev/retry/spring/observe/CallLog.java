@@ -29,7 +29,7 @@ final class CallLog implements RetryListener {
   @Override
   public void onFailure(FailedAttempt failed) {
     if (failed.willRetry() && Logs.RETRY.isDebugEnabled()) {
-      Logs.RETRY.debug(who + ": " + Failures.retryOf(failed));
+      Logs.RETRY.debug(who + ": " + FailureNames.retryOf(failed));
     }
   }
 
@@ -52,7 +52,7 @@ final class CallLog implements RetryListener {
                   call.attempts(),
                   call.attempts() == 1 ? "" : "s",
                   call.outcome().name().toLowerCase(Locale.ROOT),
-                  Failures.nameOf(call.failure()),
+                  FailureNames.nameOf(call.failure()),
                   heldBack.getAndSet(0)));
     } else {
       heldBack.incrementAndGet();

@@ -1,14 +1,14 @@
 package dev.retry.spring.observe;
 
 import dev.retry.Strategy;
-import dev.retry.internal.BuiltInStrategy;
+import dev.retry.internal.policy.BuiltInStrategy;
 import dev.retry.spring.config.Entry;
-import dev.retry.spring.config.Filters;
-import dev.retry.spring.config.Key;
-import dev.retry.spring.config.Setting;
+import dev.retry.spring.config.FailureFilters;
+import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.Settings;
-import dev.retry.spring.config.Version;
 import dev.retry.spring.config.WaitType;
+import dev.retry.spring.config.WrittenValue;
+import dev.retry.spring.strategy.ResolvedStrategy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,16 +25,16 @@ final class EffectiveSettings {
 
   private static final Set<String> ALWAYS = Set.of("retry-on", "do-not-retry-on", "rethrow-last");
 
-  private final Version version;
+  private final ResolvedStrategy version;
   private final Entry entry;
   private final Map<String, Object> view = new LinkedHashMap<>();
 
-  private EffectiveSettings(Version version) {
+  private EffectiveSettings(ResolvedStrategy version) {
     this.version = version;
     this.entry = version.entry();
   }
 
-  static Map<String, Object> of(Version version) {
+  static Map<String, Object> of(ResolvedStrategy version) {
     var shown = new EffectiveSettings(version);
     Strategy bean = version.waits().bean();
     if (bean != null && !version.isOff()) {
@@ -43,17 +43,17 @@ final class EffectiveSettings {
           bean instanceof BuiltInStrategy ? bean.toString() : "a function of the application",
           "the bean " + version.name());
     }
-    Key.OF_ENTRY.values().stream().filter(shown::bearsOnIt).forEach(shown::put);
-    Setting off = version.settings().switchedOff();
+    SettingKey.OF_ENTRY.values().stream().filter(shown::bearsOnIt).forEach(shown::put);
+    WrittenValue off = version.settings().switchedOff();
     if (off != null) {
       shown.put("type", WaitType.NEVER, off.place());
     }
     return shown.view;
   }
 
-  private boolean bearsOnIt(Key key) {
+  private boolean bearsOnIt(SettingKey key) {
     String name = key.name();
-    Setting setting = entry.effective(name);
+    WrittenValue setting = entry.effective(name);
     boolean hasWaits = !version.isOff() && version.waits().bean() == null;
     if (name.equals("type")) {
       return hasWaits || version.isOff();
@@ -67,27 +67,28 @@ final class EffectiveSettings {
     if (version.isOff() && LIMITS.contains(name)) {
       return false;
     }
-    Key needed = key.needs();
+    SettingKey needed = key.needs();
     return needed != null
         ? needed.valueIn(entry.values()) != null
         : setting != null || LIMITS.contains(name);
   }
 
-  private void put(Key key) {
+  private void put(SettingKey key) {
     String name = key.name();
-    Setting setting = entry.effective(name);
+    WrittenValue setting = entry.effective(name);
     String from = setting == null ? "default" : setting.place();
     switch (name) {
       // An empty list would read as "nothing is retried".
-      case "retry-on" -> putTypes(name, new Filters(entry).retryOn(), List.of(Exception.class));
-      case "do-not-retry-on" -> putTypes(name, new Filters(entry).doNotRetryOn(), List.of());
+      case "retry-on" ->
+          putTypes(name, new FailureFilters(entry).retryOn(), List.of(Exception.class));
+      case "do-not-retry-on" -> putTypes(name, new FailureFilters(entry).doNotRetryOn(), List.of());
       default -> put(name, version.waits().valueOf(key), from);
     }
   }
 
   private void putTypes(
       String key, Map<Class<? extends Throwable>, String> placed, List<Class<?>> unwritten) {
-    Setting setting = entry.effective(key);
+    WrittenValue setting = entry.effective(key);
     if (placed.isEmpty()) {
       put(key, unwritten, setting == null ? "default" : setting.place());
     } else {

@@ -1,9 +1,9 @@
 package dev.retry.spring.observe;
 
 import dev.retry.Strategy;
-import dev.retry.internal.BuiltInStrategy;
-import dev.retry.internal.Durations;
-import dev.retry.spring.config.Version;
+import dev.retry.internal.policy.BuiltInStrategy;
+import dev.retry.internal.time.Durations;
+import dev.retry.spring.strategy.ResolvedStrategy;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ final class FirstWaits {
 
   private FirstWaits() {}
 
-  static List<String> of(Version version) {
+  static List<String> of(ResolvedStrategy version) {
     Strategy strategy = version.isOff() ? Strategy.never() : version.waits().strategy();
     Duration timeLeft =
         Objects.requireNonNullElse(

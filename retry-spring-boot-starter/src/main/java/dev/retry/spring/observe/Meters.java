@@ -2,7 +2,7 @@ package dev.retry.spring.observe;
 
 import dev.retry.CircuitBreaker;
 import dev.retry.internal.Engine;
-import dev.retry.spring.config.NamedStrategy;
+import dev.retry.spring.strategy.NamedStrategy;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;

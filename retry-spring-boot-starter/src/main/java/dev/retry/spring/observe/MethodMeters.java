@@ -2,7 +2,7 @@ package dev.retry.spring.observe;
 
 import dev.retry.FinishedCall;
 import dev.retry.Outcome;
-import dev.retry.internal.Durations;
+import dev.retry.internal.time.Durations;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

@@ -1,7 +1,7 @@
 package dev.retry.spring.observe;
 
 import dev.retry.FailedAttempt;
-import dev.retry.internal.CallerContext;
+import dev.retry.internal.spi.CallerContext;
 import dev.retry.spring.context.Carrier;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
@@ -39,7 +39,7 @@ final class Observations implements Carrier {
       if (current != null) {
         // The name becomes part of a meter's, so only the text for the trace may vary.
         current.event(
-            Observation.Event.of("retry", "retry " + who + ": " + Failures.retryOf(failed)));
+            Observation.Event.of("retry", "retry " + who + ": " + FailureNames.retryOf(failed)));
       }
     };
   }

@@ -4,9 +4,9 @@ import dev.retry.FailedAttempt;
 import dev.retry.FinishedCall;
 import dev.retry.RetryListener;
 import dev.retry.spring.config.Logs;
-import dev.retry.spring.config.NamedStrategy;
-import dev.retry.spring.config.Observer;
 import dev.retry.spring.context.Carrier;
+import dev.retry.spring.strategy.CallObserver;
+import dev.retry.spring.strategy.NamedStrategy;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +17,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
 /** The log, and whichever of meters, traces and the endpoint's counts the application has. */
-public final class Observers implements Observer, DisposableBean {
+public final class Observers implements CallObserver, DisposableBean {
 
   private final ConfigurableListableBeanFactory beans;
   private final @Nullable Meters meters;
@@ -47,8 +47,10 @@ public final class Observers implements Observer, DisposableBean {
 
   @Override
   public RetryListener listenerFor(String strategy, String method, boolean durable) {
-    Counts counts =
-        beans.containsLocalBean(Counts.BEAN) ? beans.getBean(Counts.BEAN, Counts.class) : null;
+    CallCounts counts =
+        beans.containsLocalBean(CallCounts.BEAN)
+            ? beans.getBean(CallCounts.BEAN, CallCounts.class)
+            : null;
     boolean plain = method.equals(NO_METHOD);
     return byMethod.computeIfAbsent(
         List.of(strategy, method, durable),
@@ -96,7 +98,7 @@ public final class Observers implements Observer, DisposableBean {
   private record MethodObserver(
       CallLog log,
       boolean warns,
-      Counts.@Nullable Tally counts,
+      CallCounts.@Nullable Tally counts,
       @Nullable MethodMeters meters,
       @Nullable Consumer<FailedAttempt> traces)
       implements RetryListener {

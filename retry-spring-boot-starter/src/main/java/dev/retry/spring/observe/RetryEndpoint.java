@@ -2,13 +2,13 @@ package dev.retry.spring.observe;
 
 import dev.retry.internal.Engine;
 import dev.retry.spring.Retryable;
-import dev.retry.spring.config.NamedStrategy;
 import dev.retry.spring.config.Settings;
-import dev.retry.spring.config.Strategies;
-import dev.retry.spring.config.Version;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.strategy.NamedStrategy;
+import dev.retry.spring.strategy.ResolvedStrategy;
+import dev.retry.spring.strategy.StrategyRegistry;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,15 +25,15 @@ import org.springframework.util.ObjectUtils;
 @Endpoint(id = "retry")
 public final class RetryEndpoint {
 
-  private final Strategies strategies;
+  private final StrategyRegistry strategies;
   private final RetriedMethods methods;
-  private final Counts counts;
+  private final CallCounts counts;
   private final Iterable<EndpointSection> sections;
 
   RetryEndpoint(
-      Strategies strategies,
+      StrategyRegistry strategies,
       RetriedMethods methods,
-      Counts counts,
+      CallCounts counts,
       Iterable<EndpointSection> sections) {
     this.strategies = strategies;
     this.methods = methods;
@@ -59,7 +59,7 @@ public final class RetryEndpoint {
   private Map<String, Object> describe(NamedStrategy named) {
     Map<String, Object> view = new LinkedHashMap<>();
     view.put("name", named.name());
-    Version version = named.version();
+    ResolvedStrategy version = named.version();
     view.put("source", source(version));
     view.put("settings", EffectiveSettings.of(version));
     view.put("firstWaits", FirstWaits.of(version));
@@ -82,7 +82,7 @@ public final class RetryEndpoint {
     return view;
   }
 
-  private static String source(Version version) {
+  private static String source(ResolvedStrategy version) {
     if (version.hasEntry()) {
       return version.waits().bean() == null ? "properties" : "bean and properties";
     }

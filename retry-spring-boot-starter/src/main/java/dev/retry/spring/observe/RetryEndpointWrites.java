@@ -1,9 +1,9 @@
 package dev.retry.spring.observe;
 
 import dev.retry.spring.RetrySettings;
-import dev.retry.spring.config.Key;
+import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.Spelling;
-import dev.retry.spring.config.Strategies;
+import dev.retry.spring.strategy.StrategyRegistry;
 import java.time.Duration;
 import java.util.Map;
 import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
@@ -20,11 +20,11 @@ public final class RetryEndpointWrites {
 
   private static final int METHOD_NOT_ALLOWED = 405;
 
-  private final Strategies strategies;
+  private final StrategyRegistry strategies;
   private final RetrySettings settings;
   private final RetryEndpoint endpoint;
 
-  RetryEndpointWrites(Strategies strategies, RetrySettings settings, RetryEndpoint endpoint) {
+  RetryEndpointWrites(StrategyRegistry strategies, RetrySettings settings, RetryEndpoint endpoint) {
     this.strategies = strategies;
     this.settings = settings;
     this.endpoint = endpoint;
@@ -41,7 +41,7 @@ public final class RetryEndpointWrites {
     return change(
         name,
         () -> {
-          Key known = Key.find(key);
+          SettingKey known = SettingKey.find(key);
           Assert.isTrue(
               known == null || !(known.namesClasses() || known.isFixed()),
               () ->

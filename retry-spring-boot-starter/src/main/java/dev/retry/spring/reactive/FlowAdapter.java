@@ -1,10 +1,10 @@
 package dev.retry.spring.reactive;
 
-import dev.retry.internal.AsyncCall;
+import dev.retry.internal.spi.AsyncCall;
 import dev.retry.spring.context.Carriers;
+import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.ReturnAdapter;
-import dev.retry.spring.method.Site;
 import kotlinx.coroutines.flow.Flow;
 import kotlinx.coroutines.reactor.ReactorContext;
 import org.springframework.aop.ProxyMethodInvocation;
@@ -33,7 +33,7 @@ public record FlowAdapter(Carriers carriers) implements ReturnAdapter {
   }
 
   @Override
-  public ResolvableType result(Site site) {
+  public ResolvableType result(BeanMethod site) {
     return ResolvableType.forClass(void.class);
   }
 }

@@ -1,7 +1,7 @@
 package dev.retry.spring.reactive;
 
-import dev.retry.internal.AsyncCall;
-import dev.retry.internal.Pending;
+import dev.retry.internal.spi.AsyncCall;
+import dev.retry.internal.spi.PendingResult;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import kotlin.Unit;
@@ -25,11 +25,11 @@ final class FlowChannel extends ReactiveChannel {
 
   /** A flow to collect, and the call's next word: another of these, or how it ended. */
   private record Word(
-      Flow<Object> flow, @Nullable Pending result, CompletableDeferred<Word> next) {}
+      Flow<Object> flow, @Nullable PendingResult result, CompletableDeferred<Word> next) {}
 
   private volatile CompletableDeferred<Word> unheard = undecided();
   private volatile CompletableDeferred<Word> unsaid = unheard;
-  private volatile @Nullable Pending collecting;
+  private volatile @Nullable PendingResult collecting;
   private volatile Runnable collected = () -> {};
   private volatile boolean left;
 
@@ -54,7 +54,7 @@ final class FlowChannel extends ReactiveChannel {
         FlowKt.retryWhen(
             attempt,
             (collector, failure, count, resume) -> {
-              Pending failed = collecting;
+              PendingResult failed = collecting;
               collecting = null;
               if (failed != null) {
                 failed.settle(null, failure);
@@ -75,7 +75,7 @@ final class FlowChannel extends ReactiveChannel {
   }
 
   @Override
-  public void observe(Object returned, Pending result) {
+  public void observe(Object returned, PendingResult result) {
     // The next attempt could not run before the collector is back, and would only time out.
     Runnable done = result.delayDecision();
     collected = done;
@@ -97,7 +97,7 @@ final class FlowChannel extends ReactiveChannel {
     }
   }
 
-  private Flow<?> nested(Flow<?> attempt, Pending result) {
+  private Flow<?> nested(Flow<?> attempt, PendingResult result) {
     return result.nest() == null
         ? attempt
         : FlowKt.flowOn(attempt, new ReactorContext(contextOf(result)));
@@ -111,7 +111,7 @@ final class FlowChannel extends ReactiveChannel {
   }
 
   /** In a scope of its own, which a timeout can cancel without cancelling the collector. */
-  private static Flow<Object> cancellable(Flow<?> attempt, Pending result) {
+  private static Flow<Object> cancellable(Flow<?> attempt, PendingResult result) {
     return (collector, continuation) ->
         CoroutineScopeKt.coroutineScope(
             (scope, resume) -> {
@@ -135,7 +135,7 @@ final class FlowChannel extends ReactiveChannel {
     return true;
   }
 
-  private void say(Flow<Object> flow, @Nullable Pending result) {
+  private void say(Flow<Object> flow, @Nullable PendingResult result) {
     CompletableDeferred<Word> word = unsaid;
     unsaid = undecided();
     word.complete(new Word(flow, result, unsaid));

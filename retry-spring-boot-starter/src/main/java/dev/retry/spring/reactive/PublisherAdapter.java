@@ -1,10 +1,10 @@
 package dev.retry.spring.reactive;
 
-import dev.retry.internal.CallerContext;
+import dev.retry.internal.spi.CallerContext;
 import dev.retry.spring.context.Carriers;
+import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.ReturnAdapter;
-import dev.retry.spring.method.Site;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -22,7 +22,7 @@ public record PublisherAdapter(boolean single, Class<?> resultType, Carriers car
     implements ReturnAdapter {
 
   /** Null if the method returns none of Reactor's types. */
-  public static @Nullable ReturnAdapter of(Site site, Carriers carriers) {
+  public static @Nullable ReturnAdapter of(BeanMethod site, Carriers carriers) {
     Class<?> returned = site.returnClass();
     return returned == Mono.class || returned == Flux.class || returned == Publisher.class
         ? new PublisherAdapter(
@@ -48,7 +48,7 @@ public record PublisherAdapter(boolean single, Class<?> resultType, Carriers car
   }
 
   @Override
-  public ResolvableType result(Site site) {
+  public ResolvableType result(BeanMethod site) {
     return single ? site.returnType().getGeneric(0) : ResolvableType.forClass(void.class);
   }
 }

@@ -1,8 +1,8 @@
 package dev.retry.spring.reactive;
 
-import dev.retry.internal.AsyncCall;
-import dev.retry.internal.Channel;
-import dev.retry.internal.Pending;
+import dev.retry.internal.spi.AsyncCall;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.PendingResult;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -91,7 +91,7 @@ final class PublisherChannel extends ReactiveChannel {
   }
 
   @Override
-  public void observe(Object returned, Pending result) {
+  public void observe(Object returned, PendingResult result) {
     ((Publisher<?>) returned).subscribe(new Relay(result));
   }
 
@@ -108,12 +108,12 @@ final class PublisherChannel extends ReactiveChannel {
   /** The subscriber of one attempt. What it hears after that has timed out goes nowhere. */
   private final class Relay implements CoreSubscriber<Object> {
 
-    private final Pending result;
+    private final PendingResult result;
     private final AtomicReference<@Nullable Object> value = new AtomicReference<>();
     private volatile Subscription subscription = Operators.emptySubscription();
     private volatile boolean over;
 
-    Relay(Pending result) {
+    Relay(PendingResult result) {
       this.result = result;
     }
 

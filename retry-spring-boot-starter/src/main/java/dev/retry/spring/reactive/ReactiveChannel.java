@@ -1,7 +1,7 @@
 package dev.retry.spring.reactive;
 
-import dev.retry.internal.Channel;
-import dev.retry.internal.Pending;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.PendingResult;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
@@ -26,8 +26,8 @@ abstract class ReactiveChannel implements Channel {
   }
 
   /** The caller's, and what calls further in need to know of this attempt. */
-  final Context contextOf(Pending attempt) {
+  final Context contextOf(PendingResult attempt) {
     Object nest = attempt.nest();
-    return nest == null ? context : context.put(Pending.NEST, nest);
+    return nest == null ? context : context.put(PendingResult.NEST, nest);
   }
 }

@@ -1,10 +1,10 @@
 package dev.retry.spring.reactive;
 
-import dev.retry.internal.CurrentAttempt;
+import dev.retry.internal.call.CurrentAttempt;
 import dev.retry.spring.context.Carriers;
+import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.ReturnAdapter;
-import dev.retry.spring.method.Site;
 import java.util.Objects;
 import kotlin.coroutines.Continuation;
 import kotlin.coroutines.CoroutineContext;
@@ -26,7 +26,7 @@ import reactor.core.publisher.Mono;
 public record SuspendAdapter(PublisherAdapter publishers, boolean returnsMono)
     implements ReturnAdapter {
 
-  public static ReturnAdapter of(Site site, Carriers carriers) {
+  public static ReturnAdapter of(BeanMethod site, Carriers carriers) {
     Class<?> returned = site.returnClass();
     boolean mono = returned == Mono.class;
     boolean many = returned == Flow.class || (!mono && Publisher.class.isAssignableFrom(returned));
@@ -62,7 +62,7 @@ public record SuspendAdapter(PublisherAdapter publishers, boolean returnsMono)
   }
 
   @Override
-  public ResolvableType result(Site site) {
+  public ResolvableType result(BeanMethod site) {
     return publishers.single() && !returnsMono ? site.returnType() : publishers.result(site);
   }
 

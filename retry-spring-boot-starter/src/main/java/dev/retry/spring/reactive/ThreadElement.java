@@ -1,7 +1,7 @@
 package dev.retry.spring.reactive;
 
-import dev.retry.internal.CallerContext;
-import dev.retry.internal.CurrentAttempt;
+import dev.retry.internal.call.CurrentAttempt;
+import dev.retry.internal.spi.CallerContext;
 import kotlin.coroutines.AbstractCoroutineContextElement;
 import kotlin.coroutines.CoroutineContext;
 import kotlinx.coroutines.ThreadContextElement;

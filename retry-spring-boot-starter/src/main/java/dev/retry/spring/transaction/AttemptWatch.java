@@ -1,8 +1,8 @@
 package dev.retry.spring.transaction;
 
-import dev.retry.internal.AfterCommit;
-import dev.retry.internal.Channel;
-import dev.retry.internal.Guard;
+import dev.retry.internal.spi.AfterCommit;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.Guard;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -11,19 +11,19 @@ final class AttemptWatch implements Guard.Watch {
 
   final TransactionGuard guard;
   final @Nullable Channel channel;
-  final int stopsBefore = Stops.count();
+  final int stopsBefore = CommitStops.count();
 
-  private @Nullable Ledger seen;
+  private @Nullable AttemptTransactions seen;
 
   /** The first to bear the method's name, or failing that the first of all. */
-  private volatile @Nullable Observed candidate;
+  private volatile @Nullable ObservedTransaction candidate;
 
   /** The blocking transaction around the call, even if that is reactive. */
   volatile @Nullable CallersTransaction onThread;
 
   volatile boolean timedOut;
   private boolean called;
-  private @Nullable Verdict verdict;
+  private @Nullable TransactionRules verdict;
 
   AttemptWatch(TransactionGuard guard, @Nullable Channel channel) {
     this.guard = guard;
@@ -32,12 +32,12 @@ final class AttemptWatch implements Guard.Watch {
 
   @Override
   public void enter() {
-    Witness.watches().push(this);
+    TransactionListener.watches().push(this);
   }
 
   @Override
   public void exit() {
-    Witness.watches().removeFirstOccurrence(this);
+    TransactionListener.watches().removeFirstOccurrence(this);
     if (channel != null && !called) {
       called = true;
       onThread = CallersTransaction.onThisThread(); // The failure may come later and elsewhere.
@@ -50,17 +50,17 @@ final class AttemptWatch implements Guard.Watch {
     return this;
   }
 
-  synchronized Ledger seen() {
+  synchronized AttemptTransactions seen() {
     if (seen == null) {
-      seen = new Ledger();
+      seen = new AttemptTransactions();
     }
     return seen;
   }
 
   /** It began under this attempt, and under none further in. */
-  void began(Observed transaction) {
-    Declaration declaration = guard.declaration;
-    Observed earlier = candidate;
+  void began(ObservedTransaction transaction) {
+    DeclaredTransaction declaration = guard.declaration;
+    ObservedTransaction earlier = candidate;
     if (declaration != null
         && (earlier == null
             || (!declaration.fits(earlier.name) && declaration.fits(transaction.name)))) {
@@ -72,9 +72,9 @@ final class AttemptWatch implements Guard.Watch {
    * The transaction or savepoint that was begun for the method itself. Where advice must have begun
    * one, it is the first: a name only tells it from that of other advice, which came earlier.
    */
-  @Nullable Observed own() {
-    Declaration declaration = guard.declaration;
-    Observed first = candidate;
+  @Nullable ObservedTransaction own() {
+    DeclaredTransaction declaration = guard.declaration;
+    ObservedTransaction first = candidate;
     if (declaration == null || first == null) {
       return null;
     }
@@ -95,8 +95,10 @@ final class AttemptWatch implements Guard.Watch {
     timedOut = true;
     // A callee's may be out of the cancellation's reach, as behind cache() or a future's next
     // stage.
-    Observed first = candidate;
-    if (first != null && first.stage() == Observed.Stage.BEGINNING && first.equals(own())) {
+    ObservedTransaction first = candidate;
+    if (first != null
+        && first.stage() == ObservedTransaction.Stage.BEGINNING
+        && first.equals(own())) {
       first.abandon();
     }
     return seen().unfinished();
@@ -104,7 +106,7 @@ final class AttemptWatch implements Guard.Watch {
 
   @Override
   public boolean forbids(Throwable failure, AfterCommit afterCommit) {
-    verdict = new Verdict(this, failure);
+    verdict = new TransactionRules(this, failure);
     return verdict.forbids(afterCommit);
   }
 
@@ -113,7 +115,7 @@ final class AttemptWatch implements Guard.Watch {
     if (verdict != null) {
       verdict.retrying();
     }
-    if (channel == null && Jpa.isOpenInView()) {
+    if (channel == null && JpaResources.isOpenInView()) {
       guard.tell(Hazard.OPEN_IN_VIEW);
     }
   }

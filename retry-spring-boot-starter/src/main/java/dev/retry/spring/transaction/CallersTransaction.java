@@ -1,6 +1,6 @@
 package dev.retry.spring.transaction;
 
-import dev.retry.internal.Channel;
+import dev.retry.internal.spi.Channel;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.reactive.TransactionContext;
@@ -37,6 +37,6 @@ record CallersTransaction(@Nullable String name, boolean rollbackOnly) {
         .anyMatch(
             resource ->
                 resource instanceof ResourceHolderSupport holder
-                    && (holder.isRollbackOnly() || Jpa.isRollbackOnly(holder)));
+                    && (holder.isRollbackOnly() || JpaResources.isRollbackOnly(holder)));
   }
 }

@@ -1,6 +1,6 @@
 package dev.retry.spring.transaction;
 
-import dev.retry.internal.Causes;
+import dev.retry.internal.policy.Causes;
 import dev.retry.spring.config.TypeNames;
 import io.r2dbc.spi.R2dbcException;
 import java.sql.SQLException;

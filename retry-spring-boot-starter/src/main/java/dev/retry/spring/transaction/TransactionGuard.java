@@ -1,7 +1,7 @@
 package dev.retry.spring.transaction;
 
-import dev.retry.internal.Channel;
-import dev.retry.internal.Guard;
+import dev.retry.internal.spi.Channel;
+import dev.retry.internal.spi.Guard;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +12,13 @@ final class TransactionGuard implements Guard {
   final Transactions transactions;
 
   /** Null for {@code Retries}. */
-  final @Nullable Declaration declaration;
+  final @Nullable DeclaredTransaction declaration;
 
   private final String name;
   private final Set<Hazard> told = ConcurrentHashMap.newKeySet(1);
 
-  TransactionGuard(Transactions transactions, String name, @Nullable Declaration declaration) {
+  TransactionGuard(
+      Transactions transactions, String name, @Nullable DeclaredTransaction declaration) {
     this.transactions = transactions;
     this.name = name;
     this.declaration = declaration;

@@ -1,8 +1,8 @@
 package dev.retry.spring.transaction;
 
-import dev.retry.internal.Guard;
+import dev.retry.internal.spi.Guard;
+import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.Guards;
-import dev.retry.spring.method.Site;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,8 +34,8 @@ public final class Transactions implements Guards {
   }
 
   @Override
-  public Guard forMethod(Site site) {
-    return new TransactionGuard(this, site.name(), new Declaration(site, beans));
+  public Guard forMethod(BeanMethod site) {
+    return new TransactionGuard(this, site.name(), new DeclaredTransaction(site, beans));
   }
 
   public Guard forRetries(String strategyName) {
@@ -105,25 +105,25 @@ public final class Transactions implements Guards {
   }
 
   /** What is declared for the method, by an annotation or by advice. */
-  public @Nullable TransactionAttribute attributeOf(Site site) {
-    return new Declaration(site, beans).attribute();
+  public @Nullable TransactionAttribute attributeOf(BeanMethod site) {
+    return new DeclaredTransaction(site, beans).attribute();
   }
 
-  public boolean isTransactional(Site site) {
+  public boolean isTransactional(BeanMethod site) {
     return attributeOf(site) != null;
   }
 
   /** Whether the method is declared to run in a read-write transaction. */
-  public boolean writes(Site site) {
-    return new Declaration(site, beans).writes();
+  public boolean writes(BeanMethod site) {
+    return new DeclaredTransaction(site, beans).writes();
   }
 
   /** Has the guards see this manager's transactions. A bean needs no such call. */
   public static void listenTo(ConfigurableTransactionManager manager) {
-    if (!manager.getTransactionExecutionListeners().contains(Witness.INSTANCE)) {
+    if (!manager.getTransactionExecutionListeners().contains(TransactionListener.INSTANCE)) {
       // The application's list may be fixed, or in use on another thread.
       var listeners = new CopyOnWriteArrayList<>(manager.getTransactionExecutionListeners());
-      listeners.add(Witness.INSTANCE);
+      listeners.add(TransactionListener.INSTANCE);
       manager.setTransactionExecutionListeners(listeners);
     }
   }
@@ -134,7 +134,10 @@ public final class Transactions implements Guards {
    * @param certain false if it got no answer
    */
   public static void committed(String name, boolean certain) {
-    Witness.report(new Observed(name, certain ? Observed.Stage.COMMITTED : Observed.Stage.UNKNOWN));
+    TransactionListener.report(
+        new ObservedTransaction(
+            name,
+            certain ? ObservedTransaction.Stage.COMMITTED : ObservedTransaction.Stage.UNKNOWN));
   }
 
   /**
@@ -142,21 +145,21 @@ public final class Transactions implements Guards {
    * own transaction that may have been applied.
    */
   public static boolean ownCommitIsUnknown(Throwable thrown) {
-    AttemptWatch watch = Witness.innermost();
-    Observed own = watch == null ? null : watch.own();
+    AttemptWatch watch = TransactionListener.innermost();
+    ObservedTransaction own = watch == null ? null : watch.own();
     if (own == null) {
       return false;
     }
     own.explain(thrown);
-    return own.stage() == Observed.Stage.UNKNOWN;
+    return own.stage() == ObservedTransaction.Stage.UNKNOWN;
   }
 
   /** Records the caller's proof that such a commit was not applied. */
   public static void ownCommitRolledBack() {
-    AttemptWatch watch = Witness.innermost();
-    Observed own = watch == null ? null : watch.own();
-    if (own != null && own.stage() == Observed.Stage.UNKNOWN) {
-      own.end(Observed.Stage.HARMLESS);
+    AttemptWatch watch = TransactionListener.innermost();
+    ObservedTransaction own = watch == null ? null : watch.own();
+    if (own != null && own.stage() == ObservedTransaction.Stage.UNKNOWN) {
+      own.end(ObservedTransaction.Stage.HARMLESS);
     }
   }
 }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.retry.spring.Retryable;
 import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.fixture.RetryLog;
-import dev.retry.spring.method.Site;
+import dev.retry.spring.method.BeanMethod;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -128,7 +128,7 @@ class SelfCallsTest {
         };
     Class<?> unreadable = loader.loadClass(Careless.class.getName());
 
-    new SelfCalls().warn(unreadable, Site.allOf(unreadable));
+    new SelfCalls().warn(unreadable, BeanMethod.allOf(unreadable));
 
     assertThat(log.warnings()).isEmpty();
   }

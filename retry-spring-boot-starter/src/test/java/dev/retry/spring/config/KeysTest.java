@@ -11,14 +11,15 @@ import dev.retry.Attempt;
 import dev.retry.AttemptTimeoutException;
 import dev.retry.Retry;
 import dev.retry.Strategy;
-import dev.retry.internal.Guard;
+import dev.retry.internal.spi.Guard;
 import dev.retry.spring.Retries;
 import dev.retry.spring.RetryCustomizer;
 import dev.retry.spring.RetrySettings;
 import dev.retry.spring.Retryable;
-import dev.retry.spring.config.NamedStrategy.Use;
 import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.fixture.RetryLog;
+import dev.retry.spring.strategy.NamedStrategy.Use;
+import dev.retry.spring.strategy.StrategyRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -210,7 +211,7 @@ class KeysTest {
 
   private static Retry durable(ApplicationContext context, String name, Problems problems) {
     return context
-        .getBean(Strategies.class)
+        .getBean(StrategyRegistry.class)
         .find(name)
         .retryFor(new Use("Mail.send", List.of(), List.of(), Guard.NONE, true), problems);
   }

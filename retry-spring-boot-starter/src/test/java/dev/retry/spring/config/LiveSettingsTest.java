@@ -24,6 +24,8 @@ import dev.retry.spring.Retryable;
 import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
 import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.fixture.RetryLog;
+import dev.retry.spring.strategy.ResolvedStrategy;
+import dev.retry.spring.strategy.StrategyRegistry;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -290,7 +292,7 @@ class LiveSettingsTest {
     file.put("retry.strategies.api.max-delay", "1s");
     run(
         context -> {
-          Strategies strategies = context.getBean(Strategies.class);
+          StrategyRegistry strategies = context.getBean(StrategyRegistry.class);
           settings.override("api", "max-delay", "1h");
           settings.override("api", "delay", "1m");
           settings.override("api", "max-delay", "1h", ofMillis(1));
@@ -314,7 +316,7 @@ class LiveSettingsTest {
           settings.override("default", "max-delay", "1h");
           settings.override("api", "delay", "1m");
           settings.override("default", "max-delay", "1h", ofMillis(1));
-          Strategies strategies = context.getBean(Strategies.class);
+          StrategyRegistry strategies = context.getBean(StrategyRegistry.class);
           await().until(() -> strategies.settings().entry("api").own("delay") == null);
 
           assertThat(calls(retries.get("payments"))).isEqualTo(1);
@@ -443,7 +445,7 @@ class LiveSettingsTest {
           assertThat(log.warnings())
               .hasSize(4)
               .allMatch(line -> line.contains("only read at start-up"));
-          Settings now = context.getBean(Strategies.class).settings();
+          Settings now = context.getBean(StrategyRegistry.class).settings();
           assertThat(now.shutdownGrace()).isEqualTo(ofSeconds(10));
           assertThat(now.entry("api").values().pointcut()).isNull();
           assertThat(methodCalls()).isEqualTo(2);
@@ -491,7 +493,8 @@ class LiveSettingsTest {
           try {
             for (int change = 0; change < 10_000; change++) {
               settings.override("api", "budget-tokens", String.valueOf(1000 + change), ofHours(1));
-              Version version = context.getBean(Strategies.class).find("api").version();
+              ResolvedStrategy version =
+                  context.getBean(StrategyRegistry.class).find("api").version();
               old.addAll(
                   List.of(
                       new WeakReference<>(version.settings()),

@@ -20,8 +20,8 @@ class MetadataTest {
     DocumentContext metadata =
         JsonPath.parse(new File("target/classes/META-INF/spring-configuration-metadata.json"));
     List<String> keys = new ArrayList<>(List.of("retry.strategies"));
-    Key.names(Key.OF_ROOT).forEach(key -> keys.add("retry." + key));
-    Key.names(Key.OF_ENTRY)
+    SettingKey.names(SettingKey.OF_ROOT).forEach(key -> keys.add("retry." + key));
+    SettingKey.names(SettingKey.OF_ENTRY)
         .forEach(key -> keys.addAll(List.of("retry.defaults." + key, "retry.strategies.*." + key)));
     keys.remove("retry.defaults.pointcut");
     assertThat(metadata.<List<String>>read("$.properties[?(@.description && @.type)].name"))
@@ -32,7 +32,9 @@ class MetadataTest {
   @Test
   void theManualHasARowForEveryKey() throws IOException {
     String page = Files.readString(Path.of("../docs/reference/configuration.md"));
-    assertThat(Stream.of(Key.OF_ROOT, Key.OF_ENTRY).flatMap(keys -> Key.names(keys).stream()))
+    assertThat(
+            Stream.of(SettingKey.OF_ROOT, SettingKey.OF_ENTRY)
+                .flatMap(keys -> SettingKey.names(keys).stream()))
         .allSatisfy(key -> assertThat(page).contains("| `" + key + "` |"));
   }
 }

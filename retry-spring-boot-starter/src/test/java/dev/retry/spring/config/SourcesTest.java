@@ -3,6 +3,8 @@ package dev.retry.spring.config;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.retry.spring.config.read.PropertyScanner;
+import dev.retry.spring.config.read.SettingsReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -69,7 +71,8 @@ class SourcesTest {
   private Settings read(String... beans) {
     Map<String, String> names =
         Stream.of(beans).collect(Collectors.toMap(Spelling::canonical, name -> name));
-    return new SettingsReader(names, null, null).read(Sources.read(environment, names.values()));
+    return new SettingsReader(names, null, null)
+        .read(PropertyScanner.read(environment, names.values()));
   }
 
   private EntryProperties api() {
@@ -169,7 +172,7 @@ class SourcesTest {
             EntryProperties::budget,
             EntryProperties::retryOn)
         .containsExactly(
-            ofSeconds(1), 7, new Share(0.2), List.of(IOException.class, SQLException.class));
+            ofSeconds(1), 7, new Percentage(0.2), List.of(IOException.class, SQLException.class));
     assertThat(read().shutdownGrace()).isEqualTo(ofSeconds(3));
     assertThat(read("paymentGateway").entry("paymentGateway").values().maxAttempts()).isEqualTo(8);
   }

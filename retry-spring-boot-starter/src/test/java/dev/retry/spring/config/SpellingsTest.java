@@ -11,6 +11,7 @@ import dev.retry.Strategy;
 import dev.retry.spring.Retries;
 import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.fixture.RetryLog;
+import dev.retry.spring.strategy.StrategyRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ class SpellingsTest {
   }
 
   private static Entry defaults(ApplicationContext context) {
-    return context.getBean(Strategies.class).settings().defaults();
+    return context.getBean(StrategyRegistry.class).settings().defaults();
   }
 
   private static void assertWaits(ApplicationContextRunner app, String name, long... millis) {
@@ -143,7 +144,7 @@ class SpellingsTest {
   void aListAndCommasAreTheSame(ApplicationContextRunner app) {
     app.run(
         context ->
-            assertThat(new Filters(defaults(context)).doNotRetryOn().keySet())
+            assertThat(new FailureFilters(defaults(context)).doNotRetryOn().keySet())
                 .containsExactly(IOException.class, IllegalStateException.class));
   }
 

@@ -5,7 +5,7 @@ import static dev.retry.spring.runners.Patience.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.RetryListener;
-import dev.retry.internal.CallerContext;
+import dev.retry.internal.spi.CallerContext;
 import dev.retry.spring.Retries;
 import dev.retry.spring.runners.CallerState;
 import dev.retry.spring.runners.Failure;

@@ -125,8 +125,9 @@ class UntilTest {
 
   private static Problems check(String condition, Class<?> result) {
     var problems = new Problems();
-    Site site = Site.of(Jobs.class, ClassUtils.getMethod(Jobs.class, "poll", Iterator.class));
-    var unused = Until.parse(condition, site, ResolvableType.forClass(result), problems);
+    BeanMethod site =
+        BeanMethod.of(Jobs.class, ClassUtils.getMethod(Jobs.class, "poll", Iterator.class));
+    var unused = UntilCondition.parse(condition, site, ResolvableType.forClass(result), problems);
     return problems;
   }
 

@@ -81,7 +81,7 @@ class CallLogTest {
     var head = new IllegalStateException();
     head.initCause(new IllegalArgumentException(head));
 
-    assertThat(Failures.nameOf(head)).isEqualTo("java.lang.IllegalStateException");
+    assertThat(FailureNames.nameOf(head)).isEqualTo("java.lang.IllegalStateException");
   }
 
   @Test

@@ -197,7 +197,7 @@ class RetryEndpointTest {
 
       assertThat(send("GET", other, "/actuator/health").statusCode()).isEqualTo(200);
       assertThat(send("GET", other, "/actuator/retry").statusCode()).isEqualTo(404);
-      assertThat(plain.getBeansOfType(Counts.class)).isEmpty();
+      assertThat(plain.getBeansOfType(CallCounts.class)).isEmpty();
     }
   }
 

@@ -8,7 +8,7 @@ import static org.springframework.transaction.support.TransactionSynchronization
 
 import dev.retry.Outcome;
 import dev.retry.Retry;
-import dev.retry.internal.AfterCommit;
+import dev.retry.internal.spi.AfterCommit;
 import dev.retry.spring.Retries;
 import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
 import dev.retry.spring.fixture.Events;

@@ -1,7 +1,7 @@
 package dev.retry.spring.transaction;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.retry.internal.Causes;
+import dev.retry.internal.policy.Causes;
 import io.r2dbc.spi.ConnectionFactories;
 import io.r2dbc.spi.ConnectionFactory;
 import jakarta.persistence.EntityManagerFactory;

@@ -1,8 +1,0 @@
-package dev.retry.internal;
-
-/** What follows a failed attempt whose writes stay. */
-public enum AfterCommit {
-  WARN,
-  STOP,
-  RETRY
-}

@@ -1,0 +1,109 @@
+package dev.retry.durable.internal.method;
+
+import dev.retry.durable.internal.json.ArgumentCodec;
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.method.BeanMethod;
+import dev.retry.spring.method.RetriedMethod;
+import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryInterceptor;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.framework.DefaultAdvisorChainFactory;
+import org.springframework.aop.framework.ReflectiveMethodInvocation;
+import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
+import org.springframework.transaction.interceptor.TransactionInterceptor;
+
+/** A durable method of one bean, and the way to call it for a row. */
+public final class DurableMethod {
+
+  private final BeanMethod site;
+  private final ArgumentCodec arguments;
+  private final Supplier<Object> bean;
+  private final RetriedMethods retried;
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable Route last;
+
+  DurableMethod(BeanMethod site, Supplier<Object> bean, RetriedMethods retried) {
+    this.site = site;
+    this.arguments = new ArgumentCodec(site);
+    this.bean = bean;
+    this.retried = retried;
+  }
+
+  public BeanMethod site() {
+    return site;
+  }
+
+  /** The text goes on from the method's name. */
+  public void warnOnce(String text, @Nullable Throwable cause) {
+    if (warned.add(text)) {
+      Logs.RETRY.warn(site.name() + " " + text, cause);
+    }
+  }
+
+  /** A call that is ready for its attempt. */
+  public record Call(RetriedMethod method, ProxyMethodInvocation invocation) {}
+
+  /** The two interceptors go around the method's advice, and inside it. */
+  public Call prepare(String json, MethodInterceptor outermost, MethodInterceptor innermost)
+      throws IOException {
+    @Nullable Object[] values = arguments.read(json);
+    Route route = route();
+    List<Object> chain = new ArrayList<>(List.of(outermost, ExposeInvocationInterceptor.INSTANCE));
+    chain.addAll(route.advice);
+    chain.add(innermost);
+    return new Call(
+        route.method,
+        new ReflectiveMethodInvocation(
+            route.proxy, route.target, site.method(), values, route.target.getClass(), chain) {});
+  }
+
+  private record Route(Object proxy, Object target, List<Object> advice, RetriedMethod method) {}
+
+  /** It is found again only for a new bean, such as a prototype's. */
+  private Route route() {
+    Object proxy = bean.get();
+    Route route = last;
+    if (route == null || route.proxy != proxy) {
+      route = trace(proxy);
+      last = route;
+    }
+    return route;
+  }
+
+  private Route trace(Object proxy) {
+    List<Object> advice = new ArrayList<>();
+    RetriedMethod method = null;
+    Object layer = proxy;
+    for (Object target;
+        (target = AopProxyUtils.getSingletonTarget(layer)) != null;
+        layer = target) {
+      for (Object interceptor :
+          DefaultAdvisorChainFactory.INSTANCE.getInterceptorsAndDynamicInterceptionAdvice(
+              (Advised) layer, site.method(), target.getClass())) {
+        if (interceptor instanceof RetryInterceptor) {
+          // Advice further out, such as security, ran when the call was stored. A transaction
+          // cannot.
+          advice.removeIf(outer -> !(outer instanceof TransactionInterceptor));
+          method = retried.find(target.getClass(), site.method());
+        } else {
+          advice.add(interceptor);
+        }
+      }
+    }
+    if (method == null) {
+      throw new IllegalStateException(
+          "The bean of " + site.name() + " has no proxy that retries it");
+    }
+    return new Route(proxy, layer, advice, method);
+  }
+}

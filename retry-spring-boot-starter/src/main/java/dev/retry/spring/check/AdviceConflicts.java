@@ -1,0 +1,188 @@
+package dev.retry.spring.check;
+
+import dev.retry.RetryCancelledException;
+import dev.retry.internal.spi.AfterCommit;
+import dev.retry.spring.config.Entry;
+import dev.retry.spring.config.FailureFilters;
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.config.Settings;
+import dev.retry.spring.method.BeanMethod;
+import dev.retry.spring.method.Fallback;
+import dev.retry.spring.method.FallbackMethod;
+import dev.retry.spring.method.RetriedMethod;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.Caching;
+import org.springframework.cache.interceptor.BeanFactoryCacheOperationSourceAdvisor;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.util.ClassUtils;
+
+/** Warns where a method's retry and its other advice or settings undo each other in silence. */
+final class AdviceConflicts {
+
+  /** The packages whose annotations only work through a proxy. */
+  private static final String ADVICE =
+      "(org\\.springframework\\.(cache|resilience|retry|security\\.access(\\.prepost)?)(\\.annotation)?"
+          + "|io\\.github\\.resilience4j\\.\\w+\\.annotation)\\.\\w+"
+          + "|.*\\.(Async|CacheResult|Counted|Durable|Observed|Retryable|RolesAllowed|Timed|Transactional)";
+
+  private final Predicate<BeanMethod> transactional;
+  private final Predicate<BeanMethod> writing;
+  private final OtherLibraries others;
+
+  AdviceConflicts(
+      Predicate<BeanMethod> transactional, Predicate<BeanMethod> writing, OtherLibraries others) {
+    this.others = others;
+    this.transactional = transactional;
+    this.writing = writing;
+  }
+
+  /** These are all the retried methods of one class. */
+  void warn(List<RetriedMethod> methods) {
+    Map<BeanMethod, Boolean> reached = new LinkedHashMap<>();
+    for (RetriedMethod method : methods) {
+      if (method.accepted() != null) {
+        warnOfUntil(method.site(), method.strategy().entry());
+      }
+      Fallback fallback = method.fallback();
+      if (fallback != null) {
+        warnOfIdleTypes(method.site(), fallback);
+        var stops = new ArrayList<>(List.of(method.placement().annotation().doNotRetryOn()));
+        stops.addAll(new FailureFilters(method.strategy().entry()).doNotRetryOn().keySet());
+        // An overload may be there for another method that names it.
+        for (FallbackMethod one : fallback.overloads()) {
+          reached.merge(one.site(), fallback.mayRun(one, stops), Boolean::logicalOr);
+        }
+      }
+    }
+    reached.forEach(this::warnOfFallback);
+    warnOfMisfits(reached.keySet(), methods);
+  }
+
+  /** An overload that takes a failure was meant as a fallback, of ours or of another library. */
+  private static void warnOfMisfits(Set<BeanMethod> fallbacks, List<RetriedMethod> methods) {
+    if (fallbacks.isEmpty()) {
+      return;
+    }
+    List<BeanMethod> all = BeanMethod.allOf(fallbacks.iterator().next().type());
+    for (BeanMethod site : all) {
+      if (!fallbacks.contains(site)
+          && fallbacks.stream().anyMatch(one -> one.methodName().equals(site.methodName()))
+          && site.parameters().stream().anyMatch(Throwable.class::isAssignableFrom)
+          && methods.stream().noneMatch(method -> method.site().equals(site))
+          && all.stream().noneMatch(other -> OtherLibraries.fallsBackOn(other, site))) {
+        Logs.RETRY.warn(
+            nameOf(site)
+                + " can never run, as it fits no method that names it. Give it that method's return"
+                + " type, and its parameters or none, with the failure last.");
+      }
+    }
+  }
+
+  private static String nameOf(BeanMethod fallback) {
+    return "The fallback " + fallback.name() + "(" + fallback.parameterNames() + ")";
+  }
+
+  private void warnOfUntil(BeanMethod site, Entry entry) {
+    if (entry.values().afterCommit() != AfterCommit.RETRY && writing.test(site)) {
+      Logs.RETRY.warn(
+          site.name()
+              + " has until and a read-write transaction, so each attempt whose result is rejected"
+              + " commits its writes. Make the transaction readOnly, or if the work is idempotent"
+              + " set after-commit: retry.");
+    }
+    if (cachesEverything(site)
+        && !others.isOutside(BeanFactoryCacheOperationSourceAdvisor.class.getName())) {
+      Logs.RETRY.warn(
+          site.name()
+              + " has until and @Cacheable, so a rejected result is cached and every later attempt"
+              + " gets it again. Give @Cacheable an unless that is the opposite of until.");
+    }
+    warnIfInherited(site, entry, "budget", entry.values().budget());
+    warnIfInherited(site, entry, "circuit-breaker", entry.values().circuitBreaker());
+  }
+
+  private static boolean cachesEverything(BeanMethod site) {
+    MergedAnnotation<?> group = site.annotation(Caching.class.getName());
+    return Stream.concat(
+            Stream.ofNullable(site.annotation(Cacheable.class.getName())),
+            group == null
+                ? Stream.empty()
+                : Stream.of(group.getAnnotationArray("cacheable", Cacheable.class)))
+        .anyMatch(cacheable -> cacheable.getString("unless").isBlank());
+  }
+
+  private static void warnIfInherited(
+      BeanMethod site, Entry entry, String key, @Nullable Object value) {
+    boolean bare = entry.name().equals(Settings.DEFAULT);
+    if (value != null && (bare || entry.own(key) == null)) {
+      Logs.RETRY.warn(
+          "%s has until and inherits %s. Each rejected result counts as a failure there, so polling can end early. %s"
+              .formatted(
+                  site.name(),
+                  entry.place(key),
+                  bare
+                      ? "Give the method a strategy of its own with " + key + ": none."
+                      : "Set " + entry.property(key) + ": none, or a value if it is meant."));
+    }
+  }
+
+  private static void warnOfIdleTypes(BeanMethod site, Fallback fallback) {
+    for (Class<? extends Throwable> type : fallback.on()) {
+      if (Error.class.isAssignableFrom(type)
+          || InterruptedException.class.isAssignableFrom(type)
+          || CancellationException.class.isAssignableFrom(type)
+          || type == RetryCancelledException.class) {
+        Logs.RETRY.warn(
+            "fallbackOn on %s names %s, but a fallback never answers an Error or a cancellation. Remove it."
+                .formatted(site.name(), type.getName()));
+      } else if (fallback.overloads().stream().noneMatch(one -> one.takes(type))) {
+        Logs.RETRY.warn(
+            "fallbackOn on %s names %s, but its fallback only takes a limit, which a hard stop is not, or other types. Add an overload whose last parameter is that type."
+                .formatted(site.name(), type.getName()));
+      }
+    }
+  }
+
+  private void warnOfFallback(BeanMethod fallback, boolean reached) {
+    String name = nameOf(fallback);
+    if (!reached) {
+      Logs.RETRY.warn(
+          name
+              + " can never run for a failure of its own type: another overload comes first, or it is"
+              + " a hard stop that fallbackOn does not name. At a limit those with the method's own"
+              + " parameters, with or without a RetryLimitExceededException, come before any for a"
+              + " type. Remove one, or name its type in fallbackOn.");
+      return;
+    }
+    // A class's @Transactional is not meant for a private method, which no proxy could reach.
+    List<String> advice =
+        fallback
+            .methodAnnotations()
+            .map(found -> found.getType().getName())
+            .filter(type -> type.matches(ADVICE))
+            .map(type -> "@" + ClassUtils.getShortName(type))
+            .distinct()
+            .toList();
+    if (advice.isEmpty() && !fallback.has(Modifier::isPrivate) && transactional.test(fallback)) {
+      advice = List.of("@Transactional");
+    }
+    if (!advice.isEmpty()) {
+      Logs.RETRY.warn(
+          name
+              + " has "
+              + String.join(" and ", advice)
+              + ", which does not apply: a fallback is called on the bean itself, past its proxy."
+              + " Have it call another bean that has the annotation.");
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.retry.spring.config.read;
+
+import dev.retry.spring.config.SettingKey;
+import dev.retry.spring.config.Settings;
+import dev.retry.spring.config.Spelling;
+import dev.retry.spring.config.WrittenValue;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * One property under {@code retry} as it stands in one source. An environment variable has more
+ * parts than its YAML form, as each underscore starts one, so parts are compared joined.
+ *
+ * @param parts the parts of the name after {@code retry}, without a list index
+ * @param index its place in a list, or -1
+ * @param text with its placeholders resolved, if they can be
+ * @param precedence the number of its source; the lowest wins
+ * @param raw the name as the source has it
+ */
+public record RawProperty(
+    List<String> parts,
+    int index,
+    String text,
+    Form form,
+    String origin,
+    int precedence,
+    String raw) {
+
+  /** What the text stood for in the source. */
+  enum Form {
+    LITERAL,
+    EMPTY_LIST,
+    PLACEHOLDER,
+    UNRESOLVED
+  }
+
+  private static final Pattern KEPT = Pattern.compile("(?:[\\w.-]++|\\[[^]]*+]|\\h++(?=\\.|$))*+");
+
+  public static RawProperty override(String name, String key, String value, String origin) {
+    List<String> parts =
+        name.equals(Settings.DEFAULT) ? List.of("defaults", key) : List.of("strategies", name, key);
+    return new RawProperty(
+        parts, -1, value.strip(), Form.LITERAL, origin, WrittenValue.OVERRIDE, "retry.override");
+  }
+
+  boolean isVariable() {
+    return !raw.contains(".");
+  }
+
+  /** Outside brackets, Spring drops all but ASCII letters, digits, - and _ from a name. */
+  boolean lostCharacters() {
+    return !KEPT.matcher(raw).matches();
+  }
+
+  public boolean isUnder(String section) {
+    return !parts.isEmpty() && Spelling.canonical(parts.get(0)).equals(section);
+  }
+
+  String join(int from, int to) {
+    return String.join(".", parts.subList(from, to));
+  }
+
+  public String from(int part) {
+    return join(part, parts.size());
+  }
+
+  /** Where the longest key of an entry starts that ends the name, from {@code first} on; or -1. */
+  int keyStart(int first) {
+    for (int start = first; start < parts.size(); start++) {
+      if (SettingKey.find(from(start)) != null) {
+        return start;
+      }
+    }
+    return -1;
+  }
+
+  public String place() {
+    return "retry." + from(0) + " (" + origin + ")";
+  }
+}

@@ -1,0 +1,238 @@
+package dev.retry.spring.strategy;
+
+import dev.retry.internal.spi.CallerContext;
+import dev.retry.internal.time.Shutdown;
+import dev.retry.spring.config.EntryWaits;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.config.Settings;
+import dev.retry.spring.config.Spelling;
+import dev.retry.spring.config.read.PropertyScanner;
+import dev.retry.spring.config.read.RawProperty;
+import dev.retry.spring.config.read.SettingsReader;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.env.Environment;
+import org.springframework.util.Assert;
+
+/** Every strategy that has a name. A bean is only fetched when its name is first asked for. */
+public final class StrategyRegistry {
+
+  private final Environment environment;
+  private final @Nullable ClassLoader classes;
+  private final Shutdown shutdown;
+  private final StrategyBeans strategyBeans;
+  private final UserBeans userBeans;
+  private final RetryFactory factory;
+  private final Map<String, NamedStrategy> byCanonicalName = new ConcurrentHashMap<>();
+  private final SettingWarnings warnings = new SettingWarnings();
+  private final List<RawProperty> writtenAtStart;
+  private final Settings atStart;
+
+  /** Held to change the settings, and to check a use against them. No call takes it. */
+  private final Object lock = new Object();
+
+  private volatile Settings settings;
+  private boolean started;
+  private boolean inUse;
+
+  public StrategyRegistry(
+      ConfigurableListableBeanFactory beans,
+      Environment environment,
+      Shutdown shutdown,
+      FailureRules rules,
+      Supplier<CallerContext> context) {
+    this.environment = environment;
+    this.classes = beans.getBeanClassLoader();
+    this.shutdown = shutdown;
+    this.strategyBeans = new StrategyBeans(beans);
+    this.userBeans = new UserBeans(beans, environment);
+    this.factory = new RetryFactory(userBeans, shutdown, rules, context);
+    this.writtenAtStart = PropertyScanner.read(environment, strategyBeans.names().values());
+    this.atStart = new SettingsReader(strategyBeans.names(), classes, null).read(writtenAtStart);
+    this.settings = atStart;
+    warnings.update(atStart, List.of()); // Now, as a near miss may be why start-up fails.
+  }
+
+  public void observeWith(CallObserver observer) {
+    factory.observeWith(observer);
+  }
+
+  /** Those that are in force. */
+  public Settings settings() {
+    return settings;
+  }
+
+  /** A new list that starts with what is wrong whichever strategy is used. */
+  public Problems problems() {
+    var problems = new Problems();
+    problems.addAll(strategyBeans.problems());
+    problems.addAll(settings.problems());
+    return problems;
+  }
+
+  /** Null if there is none. A blank name is that of the defaults. */
+  @SuppressWarnings("ReferenceEquality")
+  public @Nullable NamedStrategy find(String name) {
+    if (name.length() > Spelling.LONGEST) {
+      return null;
+    }
+    String key = name.isBlank() ? Settings.DEFAULT : Spelling.canonical(name);
+    while (true) {
+      NamedStrategy known = byCanonicalName.get(key);
+      Settings seen = settings;
+      String declared = known == null ? seen.declared(key) : null;
+      if (declared == null) {
+        return known;
+      }
+      // Not under the lock, as making a bean may run a retried method.
+      ResolvedStrategy first = ResolvedStrategy.of(declared, seen, strategyBeans, null);
+      synchronized (lock) {
+        if (seen == settings) {
+          byCanonicalName.putIfAbsent(key, new NamedStrategy(this, factory, first));
+        }
+      }
+    }
+  }
+
+  /** The defaults first, then by name. */
+  public List<NamedStrategy> all() {
+    return Stream.concat(Stream.of(Settings.DEFAULT), settings.names().stream())
+        .map(this::find)
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+
+  /** What to do about a name that is not here. */
+  public String cureForUnknown(String name) {
+    return settings.cureForUnknown(name);
+  }
+
+  /** Throws {@link IllegalArgumentException} if there is none. */
+  NamedStrategy get(String name) {
+    Assert.notNull(name, "name must not be null");
+    NamedStrategy named = find(name);
+    if (named == null) {
+      throw new IllegalArgumentException(
+          "The strategy \"" + Spelling.brief(name) + "\" does not exist. " + cureForUnknown(name));
+    }
+    return named;
+  }
+
+  /** Once the application's singletons exist: fetches what is needed of them, and checks all. */
+  public void started(Problems problems) {
+    userBeans.fetch();
+    List<NamedStrategy> all = all();
+    synchronized (lock) {
+      Problems found = problems();
+      all.forEach(named -> named.check(named.version(), found));
+      problems.addAll(found);
+      started = true;
+      if (found.isEmpty()) {
+        // Also a retry that is in use already: a customizer may not have existed then.
+        all.forEach(named -> named.prepare(named.version(), parts()).run());
+        factory.observer().inForce(all);
+      }
+    }
+  }
+
+  /** Once the methods are known: warns of settings that do not do what their author thinks. */
+  public void warnOfIdle() {
+    synchronized (lock) {
+      inUse = true;
+      usesChanged();
+    }
+  }
+
+  void usesChanged() {
+    warnings.update(settings, inUse ? all() : List.of());
+  }
+
+  Object lock() {
+    return lock;
+  }
+
+  UserBeans.Parts parts() {
+    return userBeans.parts();
+  }
+
+  EntryWaits waits(String name, Settings under) {
+    return new EntryWaits(under.entry(name), strategyBeans.get(name));
+  }
+
+  Settings atStart() {
+    return atStart;
+  }
+
+  List<RawProperty> writtenAtStart() {
+    return writtenAtStart;
+  }
+
+  List<RawProperty> writtenNow() {
+    return PropertyScanner.read(environment, strategyBeans.names().values());
+  }
+
+  /** What start-up would refuse in these settings. Nothing is built, so no customizer runs. */
+  Problems problemsOf(List<RawProperty> written) {
+    Settings next = read(written);
+    var unused = checkedVersions(next);
+    return next.problems();
+  }
+
+  private Settings read(List<RawProperty> written) {
+    return new SettingsReader(strategyBeans.names(), classes, atStart).read(written);
+  }
+
+  private Map<NamedStrategy, ResolvedStrategy> checkedVersions(Settings next) {
+    Map<NamedStrategy, ResolvedStrategy> versions = new LinkedHashMap<>();
+    for (NamedStrategy named : all()) {
+      versions.put(named, ResolvedStrategy.of(named.name(), next, strategyBeans, named.version()));
+    }
+    for (String name : next.names()) {
+      if (settings.declared(name) == null) {
+        ResolvedStrategy first = ResolvedStrategy.of(name, next, strategyBeans, null);
+        versions.put(new NamedStrategy(this, factory, first), first);
+      }
+    }
+    versions.forEach((named, version) -> named.check(version, next.problems()));
+    return versions;
+  }
+
+  /**
+   * Checks settings as start-up would, and returns the step that puts them in force. Both belong
+   * under one hold of the lock.
+   *
+   * @throws IllegalArgumentException with the report
+   */
+  Runnable prepare(List<RawProperty> written) {
+    Settings next = read(written);
+    Map<NamedStrategy, ResolvedStrategy> versions = checkedVersions(next);
+    if (!next.problems().isEmpty()) {
+      throw new IllegalArgumentException(next.problems().report());
+    }
+    UserBeans.Parts parts = parts();
+    List<Runnable> steps = new ArrayList<>();
+    versions.forEach((named, version) -> steps.add(named.prepare(version, parts)));
+    return () -> {
+      steps.forEach(Runnable::run);
+      versions
+          .keySet()
+          .forEach(named -> byCanonicalName.put(Spelling.canonical(named.name()), named));
+      settings = next;
+      byCanonicalName.keySet().removeIf(name -> next.declared(name) == null);
+      shutdown.wakeAll();
+      usesChanged();
+      if (started) {
+        factory.observer().inForce(all());
+      }
+    };
+  }
+}

@@ -1,0 +1,38 @@
+package dev.retry.spring.transaction;
+
+import org.springframework.orm.jpa.EntityManagerHolder;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
+
+/** What only JPA binds to a thread. Its classes are not touched where they are absent. */
+final class JpaResources {
+
+  private static final boolean PRESENT =
+      ClassUtils.isPresent("jakarta.persistence.EntityManager", JpaResources.class.getClassLoader())
+          && ClassUtils.isPresent(
+              "org.springframework.orm.jpa.EntityManagerHolder",
+              JpaResources.class.getClassLoader());
+
+  private JpaResources() {}
+
+  /** A provider marks its own transaction after a failure, without telling Spring. */
+  static boolean isRollbackOnly(Object resource) {
+    try {
+      return PRESENT
+          && resource instanceof EntityManagerHolder holder
+          && holder.getEntityManager().getTransaction().getRollbackOnly();
+    } catch (IllegalStateException noLocalTransaction) {
+      return false;
+    }
+  }
+
+  /** Whether this thread has an {@code EntityManager} that belongs to no transaction. */
+  static boolean isOpenInView() {
+    return PRESENT
+        && TransactionSynchronizationManager.getResourceMap().values().stream()
+            .anyMatch(
+                resource ->
+                    resource instanceof EntityManagerHolder holder
+                        && !holder.isSynchronizedWithTransaction());
+  }
+}

@@ -1,0 +1,167 @@
+package dev.retry.spring.transaction;
+
+import dev.retry.AttemptTimeoutException;
+import dev.retry.internal.spi.AfterCommit;
+import dev.retry.spring.transaction.ObservedTransaction.Stage;
+import org.jspecify.annotations.Nullable;
+
+/** The rules: what follows from the facts of one failed attempt. */
+final class TransactionRules {
+
+  private final AttemptWatch watch;
+  private final TransactionGuard guard;
+  private final @Nullable DeclaredTransaction method;
+  private final Throwable failure;
+
+  /** The failure, or what a timeout has suppressed. */
+  private final Throwable thrown;
+
+  private final @Nullable ObservedTransaction own;
+  private final @Nullable ObservedTransaction written;
+  private final CommitStops.@Nullable Stop inner;
+  private @Nullable String repeated;
+  private boolean inferred;
+
+  TransactionRules(AttemptWatch watch, Throwable failure) {
+    this.watch = watch;
+    this.failure = failure;
+    guard = watch.guard;
+    method = guard.declaration;
+    Throwable[] suppressed = failure.getSuppressed();
+    thrown =
+        failure instanceof AttemptTimeoutException && suppressed.length > 0
+            ? suppressed[0]
+            : failure;
+    own = watch.own();
+    if (own != null) {
+      own.explain(thrown);
+    }
+    written = watch.seen().written(thrown, watch.timedOut);
+    CommitStops.Stop stop = CommitStops.since(watch.stopsBefore, failure);
+    inner = stop != null ? stop : CommitStops.since(watch.stopsBefore, thrown);
+  }
+
+  boolean forbids(AfterCommit afterCommit) {
+    CallersTransaction joined = joined(watch.callers());
+    boolean insideOwn = joined != null && method != null && method.owns(joined);
+    if (insideOwn) {
+      guard.tell(Hazard.ADVICE_ORDER);
+    }
+    if (joined != null
+        && (joined.rollbackOnly() || (method != null && DatabaseFailures.dooms(thrown)))) {
+      if (method != null && !insideOwn) {
+        guard.tell(Hazard.CALLERS_TRANSACTION);
+      }
+      return true;
+    }
+    if (afterCommit == AfterCommit.RETRY) {
+      return false;
+    }
+    Hazard hazard = joined == null ? ownHazard() : null;
+    if (hazard != null) {
+      guard.tell(hazard);
+      CommitStops.add(failure, hazard == Hazard.COMMITTED);
+      return true;
+    }
+    if (inner != null && inner.certain()) {
+      CommitStops.add(failure, true);
+      return true;
+    }
+    String other = otherCommit();
+    String kept = keptByCaller(joined != null ? joined : joined(watch.onThread));
+    if (afterCommit == AfterCommit.WARN) {
+      repeated = other != null || insideOwn ? other : kept;
+      return false;
+    }
+    if (other != null) {
+      CommitStops.add(failure, written != null && written.stage() == Stage.COMMITTED);
+    }
+    return other != null || kept != null;
+  }
+
+  void retrying() {
+    if (repeated != null) {
+      guard.tell(Hazard.REPEATS_WRITES, repeated);
+    } else if (inferred) {
+      guard.tell(Hazard.INFERRED);
+    }
+  }
+
+  /** That transaction, if the attempt ran in it and did not set it aside. */
+  private @Nullable CallersTransaction joined(@Nullable CallersTransaction callers) {
+    if (callers == null || (own != null && !own.savepoint)) {
+      return null;
+    }
+    return method == null || !method.setsAside(callers) ? callers : null;
+  }
+
+  private @Nullable Hazard ownHazard() {
+    if (own == null) {
+      return inferredHazard();
+    }
+    return switch (own.stage()) {
+      case BEGINNING, HARMLESS -> null;
+      case OPEN -> Hazard.STILL_OPEN;
+      case ROLLING_BACK -> watch.timedOut ? Hazard.STILL_OPEN : null;
+      case COMMITTING -> watch.timedOut ? Hazard.STILL_OPEN : Hazard.COMMITTED;
+      case COMMITTED -> Hazard.COMMITTED;
+      case UNEXPLAINED, UNKNOWN -> Hazard.UNKNOWN_OUTCOME;
+    };
+  }
+
+  private @Nullable Hazard inferredHazard() {
+    // A deaf manager has a rule of its own.
+    boolean mayBeUnseen =
+        guard.transactions.deafManager() == null
+            || (watch.channel != null && watch.channel.isReactive());
+    if (!mayBeUnseen || method == null || !method.begins() || !method.writes()) {
+      return null;
+    }
+    inferred = true;
+    if (failure instanceof AttemptTimeoutException) {
+      return Hazard.STILL_OPEN;
+    }
+    if (DatabaseFailures.aroseAfterCommit(thrown)) {
+      return Hazard.COMMITTED;
+    }
+    if (DatabaseFailures.isFromCompletion(thrown)) {
+      return DatabaseFailures.provesRollback(thrown) ? null : Hazard.UNKNOWN_OUTCOME;
+    }
+    return method.rollsBackOn(thrown) ? null : Hazard.COMMITTED;
+  }
+
+  private @Nullable String otherCommit() {
+    if (written != null) {
+      return describe(written.name)
+          + (written.stage() == Stage.COMMITTED ? " committed" : " may have committed")
+          + " during the failed attempt";
+    }
+    if (inner != null) {
+      return "the transaction of a retried call further in may have committed";
+    }
+    String deaf = guard.transactions.deafManager();
+    return deaf == null
+        ? null
+        : "the transaction manager " + deaf + " takes no listener and may have committed unseen";
+  }
+
+  private @Nullable String keptByCaller(@Nullable CallersTransaction joined) {
+    if (joined == null || method == null || !method.writes()) {
+      return null;
+    }
+    // A reactive manager does not announce a savepoint.
+    boolean undone =
+        own != null
+            ? !own.mayHaveWritten()
+            : method.nests() && !method.owns(joined) && method.rollsBackOn(thrown);
+    return undone
+        ? null
+        : "it joined " + describe(joined.name()) + ", which keeps what the failed attempt wrote";
+  }
+
+  private static String describe(@Nullable String name) {
+    return name == null || name.isEmpty()
+        ? "a transaction without a name (as from a TransactionTemplate)"
+        : "the transaction " + name;
+  }
+}
