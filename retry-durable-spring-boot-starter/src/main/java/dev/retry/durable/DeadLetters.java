@@ -11,11 +11,15 @@ import java.util.List;
  * }
  * }</pre>
  *
- * <p>A change is part of the caller's transaction, if there is one.
+ * <p>A change is part of the caller's transaction, if there is one. {@link DurableCalls} tells why
+ * a call died, and redrives many calls at once.
  */
 public interface DeadLetters {
 
-  /** The first page, the oldest call first. The limit is at least 1. */
+  /**
+   * The first page, in the order of ids. That is the oldest call first, except for calls with
+   * {@link Durable#unique}. The limit is at least 1.
+   */
   List<DeadLetter> list(int limit);
 
   /** The page after this id, which need not be a dead letter any longer. */

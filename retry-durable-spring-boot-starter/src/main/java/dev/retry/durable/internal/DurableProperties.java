@@ -23,23 +23,32 @@ import org.springframework.core.env.Environment;
 /**
  * The keys under {@code retry.durable}.
  *
+ * @param enabled Whether calls are stored and run. With false, no DataSource is needed and a
+ *     durable method throws when it is called, which suits the training runs of CDS and AOT.
  * @param table The table of stored calls. It is never shared with the application's own
  *     db-scheduler.
  * @param initializeSchema When to create the table if it is missing.
  * @param threads How many stored calls this instance runs at once. With 0 it only stores them.
  * @param pollInterval How often to look for calls that are due.
  * @param recoverAfter How long an attempt may go without a heartbeat before it counts as dead.
+ * @param storeMessages Whether a dead letter's stack trace has the exceptions' messages, which may
+ *     quote personal data.
+ * @param carry The keys of thread-local accessors or of the MDC whose values are stored with a call
+ *     and are present in its attempts.
  */
 @ConfigurationProperties(DurableProperties.PREFIX)
 public record DurableProperties(
+    @DefaultValue("true") boolean enabled,
     @DefaultValue("retry_calls") String table,
     @DefaultValue("embedded") InitializeSchema initializeSchema,
     @DefaultValue("4") int threads,
     @DefaultValue("1s") Duration pollInterval,
-    @DefaultValue("60s") Duration recoverAfter)
+    @DefaultValue("60s") Duration recoverAfter,
+    @DefaultValue("false") boolean storeMessages,
+    @DefaultValue List<String> carry)
     implements EndpointSection {
 
-  static final String PREFIX = "retry.durable";
+  public static final String PREFIX = "retry.durable";
 
   public enum InitializeSchema {
     /** Only in an H2 database inside this process. */
@@ -51,7 +60,15 @@ public record DurableProperties(
   }
 
   private static final List<String> KEYS =
-      List.of("table", "initialize-schema", "threads", "poll-interval", "recover-after");
+      List.of(
+          "enabled",
+          "table",
+          "initialize-schema",
+          "threads",
+          "poll-interval",
+          "recover-after",
+          "store-messages",
+          "carry");
 
   @Override
   public String name() {
@@ -60,7 +77,16 @@ public record DurableProperties(
 
   @Override
   public Map<String, Object> values() {
-    List<Object> values = List.of(table, initializeSchema, threads, pollInterval, recoverAfter);
+    List<Object> values =
+        List.of(
+            enabled,
+            table,
+            initializeSchema,
+            threads,
+            pollInterval,
+            recoverAfter,
+            storeMessages,
+            carry);
     Map<String, Object> shown = new LinkedHashMap<>();
     KEYS.forEach(key -> shown.put(key, Settings.shown(values.get(shown.size()))));
     return shown;

@@ -9,6 +9,9 @@ import dev.retry.durable.internal.admin.DeadLettersEndpointWrites;
 import dev.retry.durable.internal.admin.DurableMeters;
 import dev.retry.durable.internal.admin.RowCounter;
 import dev.retry.durable.internal.admin.StoredDeadLetters;
+import dev.retry.durable.internal.context.AttemptSpans;
+import dev.retry.durable.internal.context.CallContext;
+import dev.retry.durable.internal.context.MicrometerSpans;
 import dev.retry.durable.internal.enqueue.CallEnqueuer;
 import dev.retry.durable.internal.enqueue.CallerWrites;
 import dev.retry.durable.internal.enqueue.DurableAdapters;
@@ -27,6 +30,7 @@ import dev.retry.spring.observe.WritesAllowed;
 import dev.retry.spring.strategy.StrategyRegistry;
 import dev.retry.spring.transaction.Transactions;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.tracing.Tracer;
 import java.util.List;
 import java.util.Objects;
 import javax.sql.DataSource;
@@ -50,7 +54,11 @@ import org.springframework.util.function.SingletonSupplier;
 
 /** The beans of durable calls. */
 @AutoConfiguration(after = RetryAutoConfiguration.class)
-@Import({DurableAutoConfiguration.Metrics.class, DurableAutoConfiguration.Actuator.class})
+@Import({
+  DurableAutoConfiguration.Tracing.class,
+  DurableAutoConfiguration.Metrics.class,
+  DurableAutoConfiguration.Actuator.class
+})
 public class DurableAutoConfiguration {
 
   private static final String DATABASE = "devRetryDurableDatabase";
@@ -162,6 +170,20 @@ public class DurableAutoConfiguration {
       ObjectProvider<RowCounter.Reader> meters) {
     return new RowCounter(
         table, database, methods, properties.pollInterval(), meters.stream().toList());
+  }
+
+  @Bean
+  CallContext devRetryDurableContext(
+      DurableProperties properties, ObjectProvider<AttemptSpans> spans) {
+    return new CallContext(properties.carry(), spans.getIfUnique(() -> AttemptSpans.NONE));
+  }
+
+  @ConditionalOnClass(name = "io.micrometer.tracing.Tracer")
+  static class Tracing {
+    @Bean
+    AttemptSpans devRetryDurableSpans(ObjectProvider<Tracer> tracer) {
+      return new MicrometerSpans(SingletonSupplier.of(() -> tracer.getIfUnique(() -> Tracer.NOOP)));
+    }
   }
 
   @ConditionalOnClass(name = "io.micrometer.core.instrument.MeterRegistry")
