@@ -38,6 +38,14 @@ public @interface Retryable {
   @AliasFor("value")
   String strategy() default "";
 
+  /**
+   * A SpEL expression over the arguments, such as {@code #customerId}, that says which dependency a
+   * call goes to. Each key has its own budget, circuit, places and shared wait. The value must be a
+   * text, a number, an enum or a {@code UUID}, and null is the same as no key. Keys appear in the
+   * log, so do not use a secret.
+   */
+  String key() default "";
+
   /** Retries only failures that are, or are caused by, one of these. Replaces {@code retry-on}. */
   Class<? extends Throwable>[] retryOn() default {};
 

@@ -91,6 +91,7 @@ class ArchitectureTest {
         .containsExactlyInAnyOrder(
             "Retryable.value",
             "Retryable.strategy",
+            "Retryable.key",
             "Retryable.retryOn",
             "Retryable.doNotRetryOn",
             "Retryable.until",

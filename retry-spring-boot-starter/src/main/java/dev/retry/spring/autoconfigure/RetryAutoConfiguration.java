@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationContextAware;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -72,6 +73,13 @@ public class RetryAutoConfiguration implements ApplicationContextAware {
   @Role(ROLE_INFRASTRUCTURE)
   Placements devRetryPlacements() {
     return wiring().placements;
+  }
+
+  @Bean
+  @Role(ROLE_INFRASTRUCTURE)
+  @ConditionalOnClass(name = Wiring.TRANSACTIONS)
+  Transactions devRetryTransactions() {
+    return Objects.requireNonNull(wiring().transactions);
   }
 
   @Bean

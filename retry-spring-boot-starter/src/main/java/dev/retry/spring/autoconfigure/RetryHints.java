@@ -4,16 +4,14 @@ import dev.retry.spring.config.Entry;
 import dev.retry.spring.config.EntryProperties;
 import dev.retry.spring.config.FailureFilters;
 import dev.retry.spring.config.RetryProperties;
+import dev.retry.spring.method.ArgumentExpression;
 import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.FallbackMethod;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetryInterceptor;
+import dev.retry.spring.method.Spel;
 import dev.retry.spring.strategy.StrategyRegistry;
-import java.lang.reflect.Method;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.ReflectiveMethodInvocation;
 import org.springframework.aot.hint.ExecutableMode;
@@ -23,7 +21,6 @@ import org.springframework.beans.factory.aot.BeanFactoryInitializationAotContrib
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
-import org.springframework.core.ResolvableType;
 
 /**
  * Registers what is only reached by name: exception classes, fallbacks, and what {@code until}
@@ -64,28 +61,14 @@ final class RetryHints implements BeanFactoryInitializationAotProcessor {
     for (FallbackMethod fallback :
         FallbackMethod.allFor(site, placement.annotation().fallback().strip())) {
       hints.registerMethod(fallback.site().method(), ExecutableMode.INVOKE);
-    }
-    if (!placement.annotation().until().isBlank()) {
-      registerReadable(site.returnType(), hints, new HashSet<>());
-    }
-  }
-
-  /** The result, what a future or a list of it holds, and whatever its own getters lead to. */
-  private static void registerReadable(
-      ResolvableType type, ReflectionHints hints, Set<Object> seen) {
-    Class<?> readable = type.resolve();
-    if (readable == null || readable.isPrimitive() || !seen.add(type.getType())) {
-      return;
-    }
-    hints.registerType(readable, MemberCategory.INVOKE_PUBLIC_METHODS);
-    Arrays.stream(readable.getFields()).forEach(hints::registerField);
-    Arrays.stream(type.getGenerics()).forEach(held -> registerReadable(held, hints, seen));
-    if (!readable.getName().matches("(java|reactor|kotlinx?)\\..*")) {
-      for (Method getter : readable.getMethods()) {
-        if (getter.getParameterCount() == 0 && getter.getDeclaringClass() != Object.class) {
-          registerReadable(ResolvableType.forMethodReturnType(getter, readable), hints, seen);
-        }
+      if (fallback.failureType() != null) {
+        // A stored call may need a stand-in for a failure that happened in another process.
+        hints.registerType(fallback.failureType(), MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
       }
     }
+    if (!placement.annotation().until().isBlank()) {
+      Spel.registerReadable(site.returnType(), hints);
+    }
+    ArgumentExpression.registerHints(placement.annotation().key(), site, hints);
   }
 }

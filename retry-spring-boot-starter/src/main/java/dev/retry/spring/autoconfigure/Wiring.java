@@ -41,6 +41,9 @@ import org.springframework.util.ClassUtils;
  */
 final class Wiring {
 
+  /** The class whose presence shows that the application can have transactions. */
+  static final String TRANSACTIONS = "org.springframework.transaction.TransactionExecutionListener";
+
   final Shutdown shutdown = new Shutdown();
   final Observers observers;
   final StrategyRegistry strategies;
@@ -67,13 +70,10 @@ final class Wiring {
     var rules = new ClientRules(this::readers, beans.getBeanClassLoader());
     strategies = new StrategyRegistry(beans, environment, shutdown, rules, carriers::capture);
     strategies.observeWith(observers);
-    transactions =
-        has("org.springframework.transaction.TransactionExecutionListener")
-            ? new Transactions(beans)
-            : null;
+    transactions = has(TRANSACTIONS) ? new Transactions(beans) : null;
     placements = new Placements(strategies.settings(), beans);
     Guards guards = transactions == null ? site -> Guard.NONE : transactions;
-    methods = new RetriedMethods(placements, strategies, guards, this::adapter, environment);
+    methods = new RetriedMethods(placements, strategies, guards, this::adapter, environment, beans);
   }
 
   RetryInterceptor interceptor() {

@@ -117,6 +117,11 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
             || on.stream().anyMatch(overload::takes));
   }
 
+  /** Whether an overload's last parameter, or {@code fallbackOn}, has exactly this type. */
+  boolean names(Class<?> type) {
+    return on.contains(type) || overloads.stream().anyMatch(one -> one.failureType() == type);
+  }
+
   private @Nullable FallbackMethod forLimits() {
     return overloads.stream()
         .filter(FallbackMethod::isForLimits)

@@ -6,6 +6,7 @@ import dev.retry.RetryLimitExceededException;
 import dev.retry.internal.Engine;
 import dev.retry.internal.spi.Invoker;
 import dev.retry.spring.strategy.NamedStrategy;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
@@ -17,6 +18,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
   private final NamedStrategy strategy;
   private final Engine engine;
   private final ReturnAdapter adapter;
+  private final @Nullable ArgumentExpression key;
   private final @Nullable UntilCondition until;
   private final @Nullable Fallback fallback;
   private final boolean direct;
@@ -26,12 +28,14 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
       NamedStrategy strategy,
       Retry retry,
       ReturnAdapter adapter,
+      @Nullable ArgumentExpression key,
       @Nullable UntilCondition until,
       @Nullable Fallback fallback) {
     this.placement = placement;
     this.strategy = strategy;
     this.engine = Engine.of(retry);
     this.adapter = adapter;
+    this.key = key;
     this.until = until;
     this.fallback = fallback;
     this.direct = adapter.isBlocking() || adapter.isDurable();
@@ -75,6 +79,27 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
         return chosen.argument() instanceof RetryLimitExceededException;
       }
     };
+  }
+
+  /**
+   * Evaluates the annotation's key for one call. Returns null if the call has no key.
+   *
+   * @throws IllegalStateException if the expression throws, or its value cannot be a key
+   */
+  public @Nullable String key(ProxyMethodInvocation invocation) {
+    return key == null ? null : key.text(invocation);
+  }
+
+  /**
+   * Rebuilds a failure that happened in another process, well enough for {@link #recovery} to
+   * choose a fallback by it. Returns null if the method has no fallback, or if there are no names.
+   *
+   * @param classNames the classes of the failure and of its causes, the outermost first
+   */
+  public @Nullable Throwable standInFor(List<String> classNames) {
+    return fallback == null
+        ? null
+        : new FailureStandIn(site().type().getClassLoader(), fallback::names).of(classNames);
   }
 
   public Placement placement() {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.env.Environment;
 
 /**
@@ -26,6 +27,7 @@ public final class RetriedMethods {
   private final Guards guards;
   private final ReturnAdapter.Finder adapters;
   private final Environment environment;
+  private final BeanFactory beans;
 
   private final Map<BeanMethod, RetriedMethod> bySite = new ConcurrentHashMap<>();
 
@@ -35,12 +37,14 @@ public final class RetriedMethods {
       StrategyRegistry strategies,
       Guards guards,
       ReturnAdapter.Finder adapters,
-      Environment environment) {
+      Environment environment,
+      BeanFactory beans) {
     this.placements = placements;
     this.strategies = strategies;
     this.guards = guards;
     this.adapters = adapters;
     this.environment = environment;
+    this.beans = beans;
   }
 
   /** Null if this method of a bean is not retried. */
@@ -76,6 +80,11 @@ public final class RetriedMethods {
     Problems problems = strategies.problems();
     ReturnAdapter adapter = Objects.requireNonNull(adapters.find(placement, problems));
     NamedStrategy named = strategy(site, annotation.strategy(), problems);
+    ArgumentExpression key =
+        ArgumentExpression.parse("key", annotation.key(), site, beans, problems);
+    if (key != null) {
+      key.warnIfNeverText();
+    }
     UntilCondition until =
         annotation.until().isBlank()
             ? null
@@ -92,7 +101,7 @@ public final class RetriedMethods {
     report.addAll(problems);
     return named == null || retry == null || !problems.isEmpty()
         ? null
-        : new RetriedMethod(placement, named, retry, adapter, until, fallback);
+        : new RetriedMethod(placement, named, retry, adapter, key, until, fallback);
   }
 
   private @Nullable NamedStrategy strategy(BeanMethod site, String written, Problems problems) {

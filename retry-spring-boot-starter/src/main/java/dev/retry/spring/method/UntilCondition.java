@@ -2,8 +2,6 @@ package dev.retry.spring.method;
 
 import dev.retry.spring.config.Problems;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.expression.Expression;
@@ -15,7 +13,6 @@ import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
-import org.springframework.expression.spel.support.StandardTypeLocator;
 import org.springframework.util.ClassUtils;
 
 /** A condition on a method's result. */
@@ -23,14 +20,11 @@ final class UntilCondition implements Predicate<@Nullable Object> {
 
   private final Expression condition;
 
-  /** Its accessors remember what they have looked up. */
-  private final StandardEvaluationContext template = new StandardEvaluationContext();
+  private final StandardEvaluationContext shared;
 
   private UntilCondition(Expression condition, @Nullable ClassLoader classes) {
     this.condition = condition;
-    template.setTypeLocator(new StandardTypeLocator(classes));
-    // Each is made on first use, which is not safe on several threads.
-    template.applyDelegatesTo(new StandardEvaluationContext());
+    this.shared = Spel.sharedContext(classes);
   }
 
   /** Returns null after adding a problem. */
@@ -62,7 +56,7 @@ final class UntilCondition implements Predicate<@Nullable Object> {
   /** The end of a sentence about the condition, or null. */
   private static @Nullable String findMistake(SpelNode root) {
     boolean usesResult = false;
-    for (SpelNode node : flatten(root).toList()) {
+    for (SpelNode node : Spel.nodesOf(root).toList()) {
       String text = node.toStringAST();
       if (node instanceof Assign) {
         return "which assigns with = where it should compare with ==";
@@ -76,18 +70,10 @@ final class UntilCondition implements Predicate<@Nullable Object> {
     return usesResult ? null : "which does not use #result";
   }
 
-  private static Stream<SpelNode> flatten(SpelNode node) {
-    return Stream.concat(
-        Stream.of(node),
-        IntStream.range(0, node.getChildCount())
-            .mapToObj(node::getChild)
-            .flatMap(UntilCondition::flatten));
-  }
-
   @Override
   public boolean test(@Nullable Object result) {
     var context = new StandardEvaluationContext();
-    template.applyDelegatesTo(context);
+    shared.applyDelegatesTo(context);
     context.setVariable("result", result);
     return Boolean.TRUE.equals(condition.getValue(context, Boolean.class));
   }

@@ -32,12 +32,12 @@ final class AttemptWatch implements Guard.Watch {
 
   @Override
   public void enter() {
-    TransactionListener.watches().push(this);
+    ThreadWatches.enter(this);
   }
 
   @Override
   public void exit() {
-    TransactionListener.watches().removeFirstOccurrence(this);
+    ThreadWatches.exit(this);
     if (channel != null && !called) {
       called = true;
       onThread = CallersTransaction.onThisThread(); // The failure may come later and elsewhere.
@@ -108,6 +108,10 @@ final class AttemptWatch implements Guard.Watch {
   public boolean forbids(Throwable failure, AfterCommit afterCommit) {
     verdict = new TransactionRules(this, failure);
     return verdict.forbids(afterCommit);
+  }
+
+  public @Nullable String reason() {
+    return verdict == null ? null : verdict.reason();
   }
 
   @Override

@@ -1,13 +1,14 @@
 package dev.retry.spring.transaction;
 
 import dev.retry.spring.transaction.ObservedTransaction.Stage;
-import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
@@ -17,11 +18,7 @@ import org.springframework.transaction.support.DefaultTransactionStatus;
  * Hears every manager, and tells the attempts that a thread works for of each transaction that
  * begins on it. A synchronization would not do: it reports a failed commit as a rollback.
  */
-enum TransactionListener implements TransactionExecutionListener {
-  INSTANCE;
-
-  /** The innermost first. */
-  private static final ThreadLocal<@Nullable Deque<AttemptWatch>> WATCHES = new ThreadLocal<>();
+final class TransactionListener implements TransactionExecutionListener {
 
   /** A reactive transaction ends on any thread, and not always with an event. */
   private static final Map<TransactionExecution, ObservedTransaction> REACTIVE =
@@ -30,26 +27,34 @@ enum TransactionListener implements TransactionExecutionListener {
   private static final Pattern OBEYS_MARK =
       Pattern.compile("org\\.springframework\\..*[.$](Jpa|Jta)TransactionObject");
 
-  static Deque<AttemptWatch> watches() {
-    Deque<AttemptWatch> watches = WATCHES.get();
-    if (watches == null) {
-      watches = new ArrayDeque<>(3);
-      WATCHES.set(watches);
-    }
-    return watches;
-  }
+  /** Other modules' listeners, which hear each event after this one. */
+  final CopyOnWriteArrayList<TransactionExecutionListener> subscribers =
+      new CopyOnWriteArrayList<>();
 
-  static @Nullable AttemptWatch innermost() {
-    Deque<AttemptWatch> watches = WATCHES.get();
-    return watches == null ? null : watches.peek();
+  private TransactionListener() {}
+
+  /** Adds a listener to the manager unless it has one, as it may from another context. */
+  static synchronized TransactionListener of(ConfigurableTransactionManager manager) {
+    // The application's list may be unmodifiable, or in use on another thread, so it is replaced.
+    var listeners = new CopyOnWriteArrayList<>(manager.getTransactionExecutionListeners());
+    for (TransactionExecutionListener listener : listeners) {
+      if (listener instanceof TransactionListener ours) {
+        return ours;
+      }
+    }
+    var ours = new TransactionListener();
+    listeners.add(ours);
+    manager.setTransactionExecutionListeners(listeners);
+    return ours;
   }
 
   @Override
   public void beforeBegin(TransactionExecution execution) {
-    AttemptWatch innermost = innermost();
-    if (innermost != null) {
-      innermost.began(announce(execution));
+    List<AttemptWatch> watches = ThreadWatches.all();
+    if (!watches.isEmpty()) {
+      watches.get(0).began(announce(execution, watches));
     }
+    subscribers.forEach(subscriber -> subscriber.beforeBegin(execution));
   }
 
   @Override
@@ -60,13 +65,17 @@ enum TransactionListener implements TransactionExecutionListener {
     } else if (transaction != null) {
       transaction.end(Stage.HARMLESS);
     }
+    subscribers.forEach(subscriber -> subscriber.afterBegin(execution, failure));
   }
 
   @Override
   public void beforeCommit(TransactionExecution execution) {
     ObservedTransaction transaction = find(execution);
-    if (transaction == null && !(execution instanceof ReactiveTransaction) && innermost() != null) {
-      transaction = announce(execution); // The attempt commits what began before it.
+    if (transaction == null
+        && !(execution instanceof ReactiveTransaction)
+        && !ThreadWatches.isEmpty()) {
+      // The attempt commits a transaction that began before the attempt did.
+      transaction = announce(execution, ThreadWatches.all());
     }
     if (transaction != null) {
       transaction.move(Stage.COMMITTING);
@@ -76,6 +85,7 @@ enum TransactionListener implements TransactionExecutionListener {
         transaction.failInCommit(obeysMark(status) ? Stage.HARMLESS : Stage.COMMITTED);
       }
     }
+    subscribers.forEach(subscriber -> subscriber.beforeCommit(execution));
   }
 
   /**
@@ -89,14 +99,14 @@ enum TransactionListener implements TransactionExecutionListener {
   @Override
   public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
     ObservedTransaction transaction = find(execution);
-    if (transaction == null || transaction.ended.isDone()) {
-      return;
+    if (transaction != null && !transaction.ended.isDone()) {
+      if (failure == null) {
+        transaction.end(Stage.COMMITTED);
+      } else {
+        transaction.failInCommit(ObservedTransaction.outcomeOf(failure));
+      }
     }
-    if (failure == null) {
-      transaction.end(Stage.COMMITTED);
-    } else {
-      transaction.failInCommit(ObservedTransaction.outcomeOf(failure));
-    }
+    subscribers.forEach(subscriber -> subscriber.afterCommit(execution, failure));
   }
 
   @Override
@@ -105,6 +115,7 @@ enum TransactionListener implements TransactionExecutionListener {
     if (transaction != null) {
       transaction.rollBack();
     }
+    subscribers.forEach(subscriber -> subscriber.beforeRollback(execution));
   }
 
   @Override
@@ -113,33 +124,27 @@ enum TransactionListener implements TransactionExecutionListener {
     if (transaction != null && !transaction.ended.isDone()) {
       transaction.rolledBack(failure);
     }
+    subscribers.forEach(subscriber -> subscriber.afterRollback(execution, failure));
   }
 
-  private static ObservedTransaction announce(TransactionExecution execution) {
+  private static ObservedTransaction announce(
+      TransactionExecution execution, List<AttemptWatch> watches) {
     var transaction = new ObservedTransaction(execution);
     if (execution instanceof ReactiveTransaction) {
       REACTIVE.put(execution, transaction);
     }
-    report(transaction);
+    new AttemptContext(watches).record(transaction);
     return transaction;
-  }
-
-  static void report(ObservedTransaction transaction) {
-    for (AttemptWatch watch : watches()) {
-      watch.seen().add(transaction);
-    }
   }
 
   private static @Nullable ObservedTransaction find(TransactionExecution execution) {
     if (execution instanceof ReactiveTransaction) {
       return REACTIVE.get(execution);
     }
-    if (innermost() != null) {
-      for (AttemptWatch watch : watches()) {
-        ObservedTransaction transaction = watch.seen().find(execution);
-        if (transaction != null) {
-          return transaction;
-        }
+    for (AttemptWatch watch : ThreadWatches.all()) {
+      ObservedTransaction transaction = watch.seen().find(execution);
+      if (transaction != null) {
+        return transaction;
       }
     }
     return null;

@@ -21,6 +21,7 @@ final class TransactionRules {
   private final CommitStops.@Nullable Stop inner;
   private @Nullable String repeated;
   private boolean inferred;
+  private @Nullable String reason;
 
   TransactionRules(AttemptWatch watch, Throwable failure) {
     this.watch = watch;
@@ -42,6 +43,16 @@ final class TransactionRules {
   }
 
   boolean forbids(AfterCommit afterCommit) {
+    reason = whyForbidden(afterCommit);
+    return reason != null;
+  }
+
+  /** Why {@link #forbids} said yes, and the cure. Null if it did not. */
+  @Nullable String reason() {
+    return reason;
+  }
+
+  private @Nullable String whyForbidden(AfterCommit afterCommit) {
     CallersTransaction joined = joined(watch.callers());
     boolean insideOwn = joined != null && method != null && method.owns(joined);
     if (insideOwn) {
@@ -52,31 +63,35 @@ final class TransactionRules {
       if (method != null && !insideOwn) {
         guard.tell(Hazard.CALLERS_TRANSACTION);
       }
-      return true;
+      return (insideOwn ? Hazard.ADVICE_ORDER : Hazard.CALLERS_TRANSACTION).reason();
     }
     if (afterCommit == AfterCommit.RETRY) {
-      return false;
+      return null;
     }
     Hazard hazard = joined == null ? ownHazard() : null;
     if (hazard != null) {
       guard.tell(hazard);
       CommitStops.add(failure, hazard == Hazard.COMMITTED);
-      return true;
+      return hazard.reason();
     }
     if (inner != null && inner.certain()) {
       CommitStops.add(failure, true);
-      return true;
+      return "a retried call inside it stopped because a transaction had committed, so a retry would write twice. If the work is idempotent, set after-commit: retry.";
     }
     String other = otherCommit();
     String kept = keptByCaller(joined != null ? joined : joined(watch.onThread));
     if (afterCommit == AfterCommit.WARN) {
       repeated = other != null || insideOwn ? other : kept;
-      return false;
+      return null;
     }
     if (other != null) {
       CommitStops.add(failure, written != null && written.stage() == Stage.COMMITTED);
     }
-    return other != null || kept != null;
+    String stays = other != null ? other : kept;
+    return stays == null
+        ? null
+        : stays
+            + ", and after-commit is stop. Move that write out of the retried method, or if it is safe to repeat, set after-commit: retry.";
   }
 
   void retrying() {

@@ -3,14 +3,20 @@ package dev.retry.spring.transaction;
 import dev.retry.internal.spi.Guard;
 import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.Guards;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.interceptor.TransactionAttribute;
@@ -21,6 +27,14 @@ public final class Transactions implements Guards {
 
   private final ConfigurableListableBeanFactory beans;
   private final Map<String, Guard> byStrategy = new ConcurrentHashMap<>();
+
+  /**
+   * Our listener on each blocking manager. The set is weak because a manager can be a prototype.
+   */
+  private final Set<TransactionListener> listeners = Collections.newSetFromMap(new WeakHashMap<>());
+
+  /** Guarded by the lock of {@link #listeners}. */
+  private final List<TransactionExecutionListener> subscribers = new ArrayList<>();
 
   /** True during start-up too: the first manager may be made in the middle of an attempt. */
   private volatile boolean inUse = true;
@@ -118,48 +132,54 @@ public final class Transactions implements Guards {
     return new DeclaredTransaction(site, beans).writes();
   }
 
-  /** Has the guards see this manager's transactions. A bean needs no such call. */
-  public static void listenTo(ConfigurableTransactionManager manager) {
-    if (!manager.getTransactionExecutionListeners().contains(TransactionListener.INSTANCE)) {
-      // The application's list may be fixed, or in use on another thread.
-      var listeners = new CopyOnWriteArrayList<>(manager.getTransactionExecutionListeners());
-      listeners.add(TransactionListener.INSTANCE);
-      manager.setTransactionExecutionListeners(listeners);
+  private void listenTo(ConfigurableTransactionManager manager) {
+    TransactionListener listener = TransactionListener.of(manager);
+    synchronized (listeners) {
+      if (!(manager instanceof ReactiveTransactionManager) && listeners.add(listener)) {
+        listener.subscribers.addAllAbsent(subscribers);
+      }
     }
   }
 
   /**
-   * Tells the attempts that this thread works for of a commit that no manager made.
+   * Passes every event of every blocking transaction manager on to a subscriber, including those of
+   * a parent's managers and of managers that are made later.
    *
-   * @param certain false if it got no answer
+   * @return what ends the subscription, which matters because a parent's manager lives on
    */
+  public Runnable subscribe(TransactionExecutionListener subscriber) {
+    search();
+    synchronized (listeners) {
+      subscribers.add(subscriber);
+      listeners.forEach(listener -> listener.subscribers.addIfAbsent(subscriber));
+    }
+    return () -> {
+      synchronized (listeners) {
+        subscribers.remove(subscriber);
+        listeners.forEach(listener -> listener.subscribers.remove(subscriber));
+      }
+    };
+  }
+
+  /** The context of the attempt that this thread works for. It is valid until that attempt ends. */
+  public AttemptContext currentAttempt() {
+    return new AttemptContext(ThreadWatches.all());
+  }
+
+  /** As {@link AttemptContext#committed}. */
   public static void committed(String name, boolean certain) {
-    TransactionListener.report(
-        new ObservedTransaction(
-            name,
-            certain ? ObservedTransaction.Stage.COMMITTED : ObservedTransaction.Stage.UNKNOWN));
+    new AttemptContext(ThreadWatches.all())
+        .record(
+            new ObservedTransaction(
+                name,
+                certain ? ObservedTransaction.Stage.COMMITTED : ObservedTransaction.Stage.UNKNOWN));
   }
 
-  /**
-   * Whether the method of the attempt that this thread runs has thrown this from a commit of its
-   * own transaction that may have been applied.
-   */
+  /** As {@link AttemptContext#ownCommitWasNotApplied}. */
   public static boolean ownCommitIsUnknown(Throwable thrown) {
-    AttemptWatch watch = TransactionListener.innermost();
-    ObservedTransaction own = watch == null ? null : watch.own();
-    if (own == null) {
-      return false;
-    }
-    own.explain(thrown);
-    return own.stage() == ObservedTransaction.Stage.UNKNOWN;
+    new AttemptContext(ThreadWatches.all()).ownCommitWasNotApplied(thrown);
+    return false;
   }
 
-  /** Records the caller's proof that such a commit was not applied. */
-  public static void ownCommitRolledBack() {
-    AttemptWatch watch = TransactionListener.innermost();
-    ObservedTransaction own = watch == null ? null : watch.own();
-    if (own != null && own.stage() == ObservedTransaction.Stage.UNKNOWN) {
-      own.end(ObservedTransaction.Stage.HARMLESS);
-    }
-  }
+  public static void ownCommitRolledBack() {}
 }
