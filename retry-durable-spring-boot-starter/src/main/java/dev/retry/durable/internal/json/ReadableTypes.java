@@ -29,7 +29,7 @@ final class ReadableTypes {
 
   private ReadableTypes() {}
 
-  /** Null if it can. */
+  /** Says why the type cannot be read, or null if it can. */
   static @Nullable String whyNot(JavaType root) {
     var context =
         ((DefaultDeserializationContext) MAPPER.getDeserializationContext())

@@ -19,7 +19,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The classes inside a value, by their place. JSON turns a subclass into its base in silence. */
+/**
+ * Counts the classes inside a value by their place, to compare it with its copy from JSON. JSON
+ * turns a subclass into its base class without a word.
+ */
 final class RoundTripCheck {
 
   private final SerializerProvider writers = MAPPER.getSerializerProviderInstance();
@@ -33,7 +36,7 @@ final class RoundTripCheck {
     add("", value);
   }
 
-  /** What has another class in the copy, or null. One kind of collection is as good as another. */
+  /** Says what has another class in the copy, or null. All kinds of collection count as one. */
   static @Nullable String change(@Nullable Object value, @Nullable Object copy)
       throws JsonMappingException {
     if (value == null || (value instanceof String && value.equals(copy))) {

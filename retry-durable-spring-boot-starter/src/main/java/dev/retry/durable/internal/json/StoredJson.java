@@ -2,6 +2,7 @@ package dev.retry.durable.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.databind.AnnotationIntrospector;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
@@ -11,6 +12,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.ConstructorDetector;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.deser.std.FromStringDeserializer;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
 import com.fasterxml.jackson.databind.module.SimpleModule;
@@ -28,26 +30,30 @@ import java.util.function.Function;
 /** The private mapper. Its settings are part of the stored format, so a change breaks old rows. */
 public final class StoredJson {
 
-  public static final ObjectMapper MAPPER =
-      JsonMapper.builder()
-          .addModules(new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule(), exact())
-          // A field without a getter would be lost in silence.
-          .visibility(PropertyAccessor.FIELD, Visibility.ANY)
-          .constructorDetector(ConstructorDetector.USE_PROPERTIES_BASED)
-          .polymorphicTypeValidator(new NoClassNames())
-          .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
-          .disable(MapperFeature.USE_GETTERS_AS_SETTERS)
-          .disable(
-              SerializationFeature.FAIL_ON_EMPTY_BEANS,
-              SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
-              SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
-          .disable(
-              DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
-              DeserializationFeature.ACCEPT_FLOAT_AS_INT,
-              DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
-          .build();
+  public static final ObjectMapper MAPPER = mapper(new JacksonAnnotationIntrospector());
 
   private StoredJson() {}
+
+  static ObjectMapper mapper(AnnotationIntrospector annotations) {
+    return JsonMapper.builder()
+        .annotationIntrospector(annotations)
+        .addModules(new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule(), exact())
+        // A field without a getter would be lost in silence.
+        .visibility(PropertyAccessor.FIELD, Visibility.ANY)
+        .constructorDetector(ConstructorDetector.USE_PROPERTIES_BASED)
+        .polymorphicTypeValidator(new NoClassNames())
+        .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
+        .disable(MapperFeature.USE_GETTERS_AS_SETTERS)
+        .disable(
+            SerializationFeature.FAIL_ON_EMPTY_BEANS,
+            SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
+            SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+        .disable(
+            DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+            DeserializationFeature.ACCEPT_FLOAT_AS_INT,
+            DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+        .build();
+  }
 
   /**
    * Jackson would lose a set's order and a timestamp's nanoseconds, and shift a date by its zone.
