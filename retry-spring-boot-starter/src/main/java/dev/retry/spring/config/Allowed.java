@@ -5,12 +5,15 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** What a key takes beyond what its type says. A duration's range is in seconds. */
+/**
+ * Says which values a key takes, beyond what its type says. It stands on a component of a record of
+ * properties. The range of a duration is given in seconds.
+ */
 @Target(ElementType.PARAMETER)
 @Retention(RetentionPolicy.RUNTIME)
-@interface Allowed {
+public @interface Allowed {
 
-  /** Finishes the sentence "Write …", where the type's own words are too few. */
+  /** Completes the sentence "Write …" of an error message, where the key's type says too little. */
   String words() default "";
 
   double min() default 0;
@@ -20,12 +23,12 @@ import java.lang.annotation.Target;
   /** Whether zero is in the range. */
   boolean zero() default false;
 
-  /** Whether {@code none} removes what is inherited. */
+  /** Whether the word {@code none} removes an inherited value. */
   boolean none() default false;
 
-  /** The key without which this one has no effect. */
+  /** Names the key without which this key has no effect. */
   String needs() default "";
 
-  /** Whether only start-up reads it. */
+  /** Whether the key is read only at start-up. */
   boolean fixed() default false;
 }

@@ -1,6 +1,5 @@
 package dev.retry.spring.config;
 
-import dev.retry.spring.config.read.RecordBinder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,28 +15,24 @@ public final class Entry {
   private final boolean faulty;
 
   /**
-   * Binds the keys.
+   * Creates an entry.
    *
-   * @param defaults null for the defaults themselves
-   * @param problems of this entry alone
+   * @param own the values that are written under this entry's own prefix
+   * @param values the own values together with the inherited ones
+   * @param defaults the entry that this entry inherits from, or null for {@code retry.defaults}
+   * @param hasRefusedKey whether one of the entry's own keys was refused
    */
   public Entry(
       String name,
       Map<SettingKey, WrittenValue> own,
+      EntryProperties values,
       @Nullable Entry defaults,
-      @Nullable ClassLoader classes,
-      Problems problems) {
+      boolean hasRefusedKey) {
     this.name = name;
-    this.defaults = defaults;
     this.own = own;
-    this.values =
-        new RecordBinder(classes, problems)
-            .fill(
-                EntryProperties.class,
-                SettingKey.OF_ENTRY.values(),
-                own,
-                defaults == null ? null : defaults.values);
-    this.faulty = !problems.isEmpty() || (defaults != null && defaults.faulty);
+    this.values = values;
+    this.defaults = defaults;
+    this.faulty = hasRefusedKey || (defaults != null && defaults.faulty);
   }
 
   public String name() {

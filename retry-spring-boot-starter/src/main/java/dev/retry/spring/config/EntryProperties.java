@@ -47,6 +47,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     is a hard stop. A failure without a status is not affected.
  * @param cases Strategies that are asked first, in this order. Each takes the failures that its own
  *     retry-on or retry-on-status names. "none" removes the inherited ones.
+ * @param builtInRules Whether the default hard stops and Retry-After apply. The rules on commits
+ *     and cancellation always do.
  */
 @ConfigurationProperties("retry.strategies.*")
 public record EntryProperties(
@@ -78,4 +80,5 @@ public record EntryProperties(
         int circuitWindow,
     @Allowed(needs = "circuit-breaker") @DefaultValue("10s") Duration circuitOpenFor,
     @DefaultValue List<String> retryOnStatus,
-    @Allowed(words = "the names of strategies", none = true) @DefaultValue List<String> cases) {}
+    @Allowed(words = "the names of strategies", none = true) @DefaultValue List<String> cases,
+    @Allowed(none = true) @DefaultValue("true") boolean builtInRules) {}

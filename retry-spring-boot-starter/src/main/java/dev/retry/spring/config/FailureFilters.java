@@ -2,10 +2,11 @@ package dev.retry.spring.config;
 
 import dev.retry.RetryLimitExceededException;
 import dev.retry.internal.policy.FailureKinds;
-import dev.retry.spring.strategy.NamedStrategy;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The exception types to retry and not to retry, each with the place that names it. */
 public final class FailureFilters {
@@ -30,14 +31,22 @@ public final class FailureFilters {
     }
   }
 
-  /** With an annotation's types: the first replace the entry's, the second add to them. */
-  public FailureFilters(Entry entry, NamedStrategy.Use use) {
-    this(entry, use.durable());
-    if (!use.retryOn().isEmpty()) {
+  /**
+   * Adds the types of an annotation. Its {@code retryOn} replaces the entry's list, and its {@code
+   * doNotRetryOn} adds to the entry's list.
+   *
+   * @return this object
+   */
+  public FailureFilters withAnnotation(
+      @Nullable String method,
+      List<Class<? extends Throwable>> toRetry,
+      List<Class<? extends Throwable>> notToRetry) {
+    if (!toRetry.isEmpty()) {
       retryOn.clear();
     }
-    use.retryOn().forEach(type -> retryOn.put(type, "retryOn on " + use.method()));
-    use.doNotRetryOn().forEach(type -> doNotRetryOn.put(type, "doNotRetryOn on " + use.method()));
+    toRetry.forEach(type -> retryOn.put(type, "retryOn on " + method));
+    notToRetry.forEach(type -> doNotRetryOn.put(type, "doNotRetryOn on " + method));
+    return this;
   }
 
   private void addStops(Entry entry) {

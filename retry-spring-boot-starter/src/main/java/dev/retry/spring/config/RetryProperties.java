@@ -19,6 +19,7 @@ import org.springframework.boot.context.properties.bind.Name;
  * @param shutdownGrace When the context starts closing, a wait that would end later than this from
  *     then is cancelled at once.
  * @param endpointWritable Whether Actuator's endpoints for retries take POST and DELETE.
+ * @param endpointShowArguments Whether Actuator's endpoints show the arguments of stored calls.
  * @param defaults The strategy of a bare Retryable.
  * @param strategies Strategies by name. Each inherits retry.defaults key by key.
  */
@@ -29,5 +30,6 @@ public record RetryProperties(
         int adviceOrder,
     @Allowed(zero = true, fixed = true) @DefaultValue("10s") Duration shutdownGrace,
     @Name("endpoint.writable") @DefaultValue("false") boolean endpointWritable,
+    @Name("endpoint.show-arguments") @DefaultValue("false") boolean endpointShowArguments,
     @NestedConfigurationProperty @Nullable EntryProperties defaults,
     @Nullable Map<String, EntryProperties> strategies) {}

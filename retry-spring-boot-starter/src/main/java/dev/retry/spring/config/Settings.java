@@ -1,8 +1,6 @@
 package dev.retry.spring.config;
 
 import dev.retry.internal.time.Durations;
-import dev.retry.spring.config.read.PropertyScanner;
-import dev.retry.spring.config.read.SettingsReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,10 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.env.Environment;
 
 /**
  * Everything under {@code retry} at one moment.
@@ -40,11 +36,9 @@ public record Settings(
   /** The section of the keys right under {@code retry}. No canonical name has a dot. */
   public static final String ROOT = ".";
 
-  /** What {@code retry.endpoint.writable} is, for a condition that cannot wait for the beans. */
-  public static boolean isWritable(Environment environment, @Nullable ClassLoader classes) {
-    return new SettingsReader(Map.of(), classes, null)
-        .read(PropertyScanner.read(environment, Set.of()))
-        .isWritable();
+  /** Whether endpoints may show the arguments of stored calls. */
+  public boolean showsArguments() {
+    return root.endpointShowArguments();
   }
 
   /** Whether endpoints may change anything. */
@@ -75,7 +69,7 @@ public record Settings(
   public Entry entry(String name) {
     String key = Spelling.canonical(name);
     Entry entry = key.equals(DEFAULT) ? defaults : entries.get(key);
-    return entry == null ? new Entry(name, Map.of(), defaults, null, new Problems()) : entry;
+    return entry == null ? new Entry(name, Map.of(), defaults.values(), defaults, false) : entry;
   }
 
   /** The name of a bean or entry as it is declared; null if there is none. */
@@ -119,6 +113,9 @@ public record Settings(
     }
     if (value instanceof Enum<?> choice) {
       return choice.name().toLowerCase(Locale.ROOT);
+    }
+    if (value instanceof CircuitSetting circuit) {
+      return circuit.forcedOpen() ? "open" : circuit.failureRate();
     }
     if (value instanceof Class<?> type) {
       return type.getName();

@@ -3,8 +3,10 @@ package dev.retry.spring.observe;
 import dev.retry.spring.RetrySettings;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.strategy.StrategyRegistry;
+import java.util.Set;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.OperationType;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
@@ -37,5 +39,11 @@ public class ActuatorConfiguration {
   RetryEndpointWrites devRetryEndpointWrites(
       StrategyRegistry strategies, RetrySettings settings, RetryEndpoint endpoint) {
     return new RetryEndpointWrites(strategies, settings, endpoint);
+  }
+
+  @Bean
+  @ConditionalOnAvailableEndpoint(RetryEndpoint.class)
+  KnownParameters devRetryKnownParameters() {
+    return new KnownParameters("retry", Set.of(OperationType.WRITE, OperationType.DELETE));
   }
 }

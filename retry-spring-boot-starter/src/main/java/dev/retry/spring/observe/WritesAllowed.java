@@ -1,6 +1,6 @@
 package dev.retry.spring.observe;
 
-import dev.retry.spring.config.Settings;
+import dev.retry.spring.config.read.SettingsReader;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.core.type.AnnotatedTypeMetadata;
@@ -13,6 +13,6 @@ public final class WritesAllowed implements Condition {
 
   @Override
   public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-    return Settings.isWritable(context.getEnvironment(), context.getClassLoader());
+    return SettingsReader.isWritable(context.getEnvironment(), context.getClassLoader());
   }
 }

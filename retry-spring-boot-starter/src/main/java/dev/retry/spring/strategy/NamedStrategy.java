@@ -4,6 +4,7 @@ import dev.retry.Retry;
 import dev.retry.internal.Engine;
 import dev.retry.internal.spi.Guard;
 import dev.retry.spring.config.Entry;
+import dev.retry.spring.config.FailureFilters;
 import dev.retry.spring.config.Problems;
 import java.util.Arrays;
 import java.util.Collection;
@@ -22,14 +23,46 @@ public final class NamedStrategy {
    * @param method {@code Class.method}, or null for {@code Retries}
    * @param retryOn replaces the name's, unless it is empty
    * @param doNotRetryOn adds to the name's
-   * @param durable whether its calls are stored
+   * @param stored null unless the method is durable
    */
   public record Use(
       @Nullable String method,
       List<Class<? extends Throwable>> retryOn,
       List<Class<? extends Throwable>> doNotRetryOn,
       Guard guard,
-      boolean durable) {}
+      @Nullable Stored stored) {
+
+    /** Creates a use whose stored calls, if it is durable, go by the name of the method. */
+    public Use(
+        @Nullable String method,
+        List<Class<? extends Throwable>> retryOn,
+        List<Class<? extends Throwable>> doNotRetryOn,
+        Guard guard,
+        boolean durable) {
+      this(
+          method,
+          retryOn,
+          doNotRetryOn,
+          guard,
+          durable ? new Stored(String.valueOf(method), false) : null);
+    }
+
+    public boolean durable() {
+      return stored != null;
+    }
+
+    FailureFilters filters(Entry entry) {
+      return new FailureFilters(entry, durable()).withAnnotation(method, retryOn, doNotRetryOn);
+    }
+  }
+
+  /**
+   * What the settings need to know of a durable method.
+   *
+   * @param name the value of its {@code @Durable}
+   * @param hasDeadline whether a {@code deadline} limits its calls
+   */
+  public record Stored(String name, boolean hasDeadline) {}
 
   private final StrategyRegistry strategies;
   private final RetryFactory factory;

@@ -7,7 +7,6 @@ import dev.retry.internal.policy.BuiltInStrategy;
 import dev.retry.spring.config.Entry;
 import dev.retry.spring.config.EntryProperties;
 import dev.retry.spring.config.EntryWaits;
-import dev.retry.spring.config.FailureFilters;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.Settings;
@@ -119,7 +118,7 @@ public record ResolvedStrategy(
           settings.cureForUnknown(name));
       return;
     }
-    new FailureFilters(entry(), use).check(problems);
+    use.filters(entry()).check(problems);
     new CaseRules(this, problems).check();
     if (!use.durable()) {
       checkLimit(problems);

@@ -126,7 +126,7 @@ final class SettingWarnings {
   private static void addCancellations(NamedStrategy named, Set<String> warnings) {
     List<FailureFilters> filters = new ArrayList<>(List.of(new FailureFilters(named.entry())));
     for (Use use : named.uses()) {
-      filters.add(new FailureFilters(named.entry(), use));
+      filters.add(use.filters(named.entry()));
     }
     for (FailureFilters filter : filters) {
       filter

@@ -2,6 +2,7 @@ package dev.retry.spring.config.read;
 
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.SettingKey;
+import dev.retry.spring.config.Spelling;
 import dev.retry.spring.config.WrittenValue;
 import dev.retry.spring.config.read.RawProperty.Form;
 import java.io.IOException;
@@ -10,10 +11,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
@@ -36,39 +39,66 @@ import org.springframework.util.StringUtils;
 public final class PropertyScanner {
 
   private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("retry");
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([\\w.-]++)");
   private static final String JSON = "spring.application.json";
 
   private final Environment environment;
   private final List<RawProperty> all = new ArrayList<>();
 
+  /** The sources that cannot list their keys, by precedence. */
+  private final Map<Integer, ConfigurationPropertySource> unlisted = new HashMap<>();
+
   private PropertyScanner(Environment environment) {
     this.environment = environment;
   }
 
-  /** The highest source comes first. One that cannot be listed is asked for each known name. */
+  /**
+   * Returns the properties under {@code retry}, those of the highest source first. A source that
+   * cannot list its keys is asked for each key of each strategy that is known.
+   *
+   * @param beans the names of the {@code Strategy} beans
+   */
   public static List<RawProperty> read(Environment environment, Collection<String> beans) {
-    var sources = new PropertyScanner(environment);
-    Map<Integer, ConfigurationPropertySource> unlisted = new HashMap<>();
+    var scanner = new PropertyScanner(environment);
+    scanner.list();
+    if (!scanner.unlisted.isEmpty()) {
+      scanner.probeEntries(beans);
+    }
+    return scanner.highestFirst();
+  }
+
+  /** Returns the properties under {@code retry.<section>}, those of the highest source first. */
+  static List<RawProperty> readSection(
+      Environment environment, String section, Map<String, SettingKey> keys) {
+    var scanner = new PropertyScanner(environment);
+    scanner.list();
+    scanner.unlisted.forEach(
+        (precedence, source) -> scanner.probe(source, ROOT.append(section), keys, precedence));
+    return scanner.highestFirst().stream().filter(property -> property.isUnder(section)).toList();
+  }
+
+  private List<RawProperty> highestFirst() {
+    all.sort(Comparator.comparingInt(RawProperty::precedence));
+    return List.copyOf(all);
+  }
+
+  private void list() {
     int precedence = WrittenValue.OVERRIDE;
     for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
       precedence++;
       if (source instanceof IterableConfigurationPropertySource names) {
         for (ConfigurationPropertyName name : names) {
           if (ROOT.isAncestorOf(name)) {
-            sources.add(source, name, precedence);
+            add(source, name, precedence);
           } else if (ROOT.equals(name)) {
-            sources.add(source, name, precedence);
-            sources.addStrays(names, precedence);
+            add(source, name, precedence);
+            addStrays(names, precedence);
           }
         }
       } else if (source.containsDescendantOf(ROOT) != ConfigurationPropertyState.ABSENT) {
         unlisted.put(precedence, source);
       }
     }
-    if (!unlisted.isEmpty()) {
-      sources.probe(unlisted, beans);
-    }
-    return List.copyOf(sources.all);
   }
 
   /** To YAML, a key that is indented with no-break spaces stands beside {@code retry}. */
@@ -83,7 +113,7 @@ public final class PropertyScanner {
     }
   }
 
-  private void probe(Map<Integer, ConfigurationPropertySource> unlisted, Collection<String> beans) {
+  private void probeEntries(Collection<String> beans) {
     Set<String> names = new TreeSet<>(beans);
     for (RawProperty written : all) {
       if (written.isUnder("strategies") && written.parts().size() > 1) {
@@ -105,7 +135,6 @@ public final class PropertyScanner {
           probe(source, ROOT, SettingKey.OF_ROOT, precedence);
           entries.forEach(entry -> probe(source, entry, SettingKey.OF_ENTRY, precedence));
         });
-    all.sort(Comparator.comparingInt(RawProperty::precedence));
   }
 
   private void probe(
@@ -142,7 +171,9 @@ public final class PropertyScanner {
     }
     boolean listed = name.isNumericIndex(last) && parts.get(last - 1).length() < 9;
     Form form = text.isEmpty() && wasList(property, json) ? Form.EMPTY_LIST : Form.LITERAL;
+    Set<String> reads = new HashSet<>();
     if (text.contains("${")) {
+      collectReads(text, reads);
       try {
         text = environment.resolveRequiredPlaceholders(text).strip();
         form = Form.PLACEHOLDER;
@@ -157,7 +188,30 @@ public final class PropertyScanner {
             : name.toString();
     return all.add(
         new RawProperty(
-            parts, index, text, form, String.valueOf(property.getOrigin()), precedence, raw));
+            parts,
+            index,
+            text,
+            form,
+            String.valueOf(property.getOrigin()),
+            precedence,
+            raw,
+            reads));
+  }
+
+  /** Adds the names that the placeholders of a text read, directly or through other properties. */
+  private void collectReads(String text, Set<String> reads) {
+    Matcher placeholder = PLACEHOLDER.matcher(text);
+    while (placeholder.find()) {
+      if (reads.add(Spelling.canonical(placeholder.group(1)))) {
+        var name = ConfigurationPropertyName.adapt(placeholder.group(1), '.');
+        for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+          ConfigurationProperty property = source.getConfigurationProperty(name);
+          if (property != null) {
+            collectReads(textOf(property.getValue()), reads);
+          }
+        }
+      }
+    }
   }
 
   private static String textOf(Object value) {

@@ -5,6 +5,7 @@ import dev.retry.spring.config.Settings;
 import dev.retry.spring.config.Spelling;
 import dev.retry.spring.config.WrittenValue;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -16,6 +17,7 @@ import java.util.regex.Pattern;
  * @param text with its placeholders resolved, if they can be
  * @param precedence the number of its source; the lowest wins
  * @param raw the name as the source has it
+ * @param reads the canonical names of the properties that its placeholders lead to
  */
 public record RawProperty(
     List<String> parts,
@@ -24,7 +26,8 @@ public record RawProperty(
     Form form,
     String origin,
     int precedence,
-    String raw) {
+    String raw,
+    Set<String> reads) {
 
   /** What the text stood for in the source. */
   enum Form {
@@ -40,7 +43,14 @@ public record RawProperty(
     List<String> parts =
         name.equals(Settings.DEFAULT) ? List.of("defaults", key) : List.of("strategies", name, key);
     return new RawProperty(
-        parts, -1, value.strip(), Form.LITERAL, origin, WrittenValue.OVERRIDE, "retry.override");
+        parts,
+        -1,
+        value.strip(),
+        Form.LITERAL,
+        origin,
+        WrittenValue.OVERRIDE,
+        "retry.override",
+        Set.of());
   }
 
   boolean isVariable() {

@@ -1,36 +1,37 @@
 package dev.retry.spring.config.read;
 
-import dev.retry.spring.config.Percentage;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.WrittenValue;
-import java.beans.PropertyEditorSupport;
 import java.lang.reflect.Constructor;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
-import org.springframework.beans.PropertyEditorRegistry;
-import org.springframework.boot.context.properties.bind.BindException;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
-import org.springframework.core.NestedExceptionUtils;
-import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
 /**
- * Fills a record of properties. Spring's binder gets one written key at a time, so that every bad
- * value is reported, and an inherited one costs nothing.
+ * Fills a record of properties from written values. It reads one key at a time, so that every bad
+ * value is reported and not only the first.
  */
-public record RecordBinder(@Nullable ClassLoader classes, Problems problems) {
+record RecordBinder(@Nullable ClassLoader classes, Refusals refusals) {
 
-  /** A bad value counts as unwritten. Without anything to inherit, a key has its default. */
-  public <T extends Record> T fill(
+  /** Hears of each value that cannot be used. */
+  interface Refusals {
+    /** The reason is empty where the key's own cure says enough. */
+    void refuse(SettingKey key, WrittenValue value, String reason);
+  }
+
+  /** Returns a binder that reports each bad value as a problem. */
+  static RecordBinder reportingTo(Problems problems, @Nullable ClassLoader classes) {
+    return new RecordBinder(
+        classes, (key, value, reason) -> problems.add(value.cannotBe(reason), key.cure()));
+  }
+
+  /** A key that is not written, or has a bad value, takes the inherited value or its default. */
+  <T extends Record> T fill(
       Class<T> type,
       Collection<SettingKey> keys,
       Map<SettingKey, WrittenValue> own,
@@ -39,77 +40,44 @@ public record RecordBinder(@Nullable ClassLoader classes, Problems problems) {
     var values = new @Nullable Object[constructor.getParameterCount()];
     int field = 0;
     for (SettingKey key : keys) {
-      WrittenValue setting = own.get(key);
-      if (setting != null && key.isRemovedBy(setting.text())) {
-        values[field++] = key.unwritten();
-      } else {
-        Object value = setting == null ? null : checked(key, setting);
-        values[field++] =
-            value != null ? value : inherited != null ? key.valueIn(inherited) : key.unwritten();
-      }
+      values[field++] = valueOf(key, own.get(key), inherited);
     }
     return BeanUtils.instantiateClass(constructor, values);
   }
 
-  private @Nullable Object checked(SettingKey key, WrittenValue setting) {
-    String why = "";
-    try {
-      boolean ours = key.namesClasses() || key.type().toClass() == Percentage.class;
-      Object value = bind(key.type(), setting.text(), ours ? this::addEditors : null);
-      if (key.accepts(value, setting.text())) {
-        return value;
+  private @Nullable Object valueOf(
+      SettingKey key, @Nullable WrittenValue written, @Nullable Record inherited) {
+    if (written != null && key.isRemovedBy(written.text())) {
+      return key.removedValue();
+    }
+    Object value = written == null ? null : read(key, written);
+    if (value != null) {
+      return value;
+    }
+    return inherited == null ? key.defaultValue() : key.valueIn(inherited);
+  }
+
+  private @Nullable Object read(SettingKey key, WrittenValue written) {
+    Object value = key.parse(written.text());
+    if (value == null) {
+      refusals.refuse(key, written, "");
+    }
+    return key.namesClasses() && value instanceof List<?> names ? load(names, key, written) : value;
+  }
+
+  private @Nullable List<Class<?>> load(List<?> names, SettingKey key, WrittenValue written) {
+    List<Class<?>> types = new ArrayList<>();
+    for (Object name : names) {
+      try {
+        types.add(ClassUtils.forName(name.toString(), classes).asSubclass(Throwable.class));
+      } catch (ClassNotFoundException | LinkageError missing) {
+        refusals.refuse(key, written, "the class " + name + " is not on the class path");
+        return null;
+      } catch (ClassCastException other) {
+        refusals.refuse(key, written, name + " is not a Throwable");
+        return null;
       }
-    } catch (BindException | NumberFormatException | NoSuchElementException unreadable) {
-      if (NestedExceptionUtils.getMostSpecificCause(unreadable) instanceof BadClassException bad) {
-        why = bad.why;
-      }
     }
-    problems.add(setting.cannotBe(why), key.cure());
-    return null;
-  }
-
-  public static Object bind(
-      ResolvableType type, String text, @Nullable Consumer<PropertyEditorRegistry> editors) {
-    if (text.isEmpty()) {
-      return List.of(); // No other key can be empty.
-    }
-    var source = new MapConfigurationPropertySource(Map.of("value", text));
-    return new Binder(List.of(source), null, null, editors).bind("value", Bindable.of(type)).get();
-  }
-
-  private void addEditors(PropertyEditorRegistry editors) {
-    editors.registerCustomEditor(Percentage.class, new Editor(Percentage::parse));
-    editors.registerCustomEditor(Class.class, new Editor(this::throwable));
-  }
-
-  private Class<?> throwable(String name) {
-    try {
-      return ClassUtils.forName(name, classes).asSubclass(Throwable.class);
-    } catch (ClassNotFoundException | LinkageError missing) {
-      throw new BadClassException("the class " + name + " is not on the class path");
-    } catch (ClassCastException other) {
-      throw new BadClassException(name + " is not a Throwable");
-    }
-  }
-
-  private static final class Editor extends PropertyEditorSupport {
-    private final Function<String, Object> parser;
-
-    Editor(Function<String, Object> parser) {
-      this.parser = parser;
-    }
-
-    @Override
-    public void setAsText(String text) {
-      setValue(parser.apply(text));
-    }
-  }
-
-  private static final class BadClassException extends IllegalArgumentException {
-    private final String why;
-
-    BadClassException(String why) {
-      this.why = why;
-    }
+    return List.copyOf(types);
   }
 }

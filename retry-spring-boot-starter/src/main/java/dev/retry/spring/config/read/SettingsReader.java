@@ -1,45 +1,37 @@
 package dev.retry.spring.config.read;
 
 import dev.retry.spring.config.Entry;
+import dev.retry.spring.config.EntryProperties;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.RetryProperties;
 import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.config.Spelling;
 import dev.retry.spring.config.WrittenValue;
-import dev.retry.spring.config.read.RawProperty.Form;
 import dev.retry.spring.config.validate.EntryRules;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
+import org.springframework.core.env.Environment;
 
 /** Sorts the written properties into entries and keys, and binds those that take precedence. */
 public final class SettingsReader {
-
-  /** What is written under one prefix. */
-  private static final class Section {
-    final String name;
-    final String prefix;
-    final Map<SettingKey, List<RawProperty>> offers = new LinkedHashMap<>();
-    final Problems problems = new Problems();
-
-    Section(String name, String prefix) {
-      this.name = name;
-      this.prefix = prefix;
-    }
-  }
 
   private final Map<String, String> beans;
   private final @Nullable ClassLoader classes;
   private final @Nullable Settings atStart;
   private final Problems problems = new Problems();
   private final List<String> warnings = new ArrayList<>();
+
+  /** The canonical names of the properties from which some setting takes its value. */
+  private final Set<String> readByPlaceholders = new HashSet<>();
+
   private final Section root = new Section(Settings.ROOT, "retry.");
   private final Section defaults = new Section(Settings.DEFAULT, "retry.defaults.");
   private final Map<String, Section> named = new TreeMap<>();
@@ -58,6 +50,13 @@ public final class SettingsReader {
     this.atStart = atStart;
   }
 
+  /** Reads {@code retry.endpoint.writable}, for a condition that cannot wait for the beans. */
+  public static boolean isWritable(Environment environment, @Nullable ClassLoader classes) {
+    return new SettingsReader(Map.of(), classes, null)
+        .read(PropertyScanner.read(environment, Set.of()))
+        .isWritable();
+  }
+
   /** Reads and checks. The highest source must come first. */
   public Settings read(List<RawProperty> all) {
     if (atStart != null) {
@@ -66,11 +65,12 @@ public final class SettingsReader {
           .filter(entry -> entry.own("pointcut") != null)
           .forEach(entry -> declare(entry.name()));
     }
+    all.forEach(property -> readByPlaceholders.addAll(property.reads()));
     all.forEach(this::declareEntry);
     all.forEach(this::declareVariablesEntry);
     all.forEach(this::sort);
     var rootValues =
-        new RecordBinder(classes, root.problems)
+        RecordBinder.reportingTo(root.problems, classes)
             .fill(RetryProperties.class, SettingKey.OF_ROOT.values(), winnersOf(root), null);
     problems.addAll(root.problems);
     Entry inherited = bind(defaults, null);
@@ -87,9 +87,16 @@ public final class SettingsReader {
   }
 
   private Entry bind(Section section, @Nullable Entry inherited) {
-    var entry = new Entry(section.name, winnersOf(section), inherited, classes, section.problems);
+    Map<SettingKey, WrittenValue> own = winnersOf(section);
+    EntryProperties values =
+        RecordBinder.reportingTo(section.problems, classes)
+            .fill(
+                EntryProperties.class,
+                SettingKey.OF_ENTRY.values(),
+                own,
+                inherited == null ? null : inherited.values());
     problems.addAll(section.problems);
-    return entry;
+    return new Entry(section.name, own, values, inherited, !section.problems.isEmpty());
   }
 
   private Section declare(String name) {
@@ -128,11 +135,13 @@ public final class SettingsReader {
     }
     SettingKey rootKey = SettingKey.OF_ROOT.get(Spelling.canonical(written.from(0)));
     if (rootKey != null) {
-      offer(root, rootKey, written);
+      root.offer(rootKey, written);
     } else if (written.isUnder("defaults")) {
       sortInto(defaults, written, 1);
     } else if (!written.isUnder("strategies")) {
-      Misspellings.nearMiss(written).ifPresent(warnings::add);
+      if (!readByPlaceholders.contains(Spelling.canonical("retry" + written.from(0)))) {
+        Misspellings.nearMiss(written).ifPresent(warnings::add);
+      }
     } else if (written.lostCharacters()) {
       problems.add(
           written.raw()
@@ -163,26 +172,17 @@ public final class SettingsReader {
     String typed = written.from(keyStart);
     SettingKey key = SettingKey.find(typed);
     if (key != null) {
-      offer(section, key, written);
+      section.offer(key, written);
     } else if (!typed.isEmpty() || !written.text().isEmpty()) {
       section.problems.add(
           written.place() + " is not a known key.", Misspellings.cure(typed, written));
     }
   }
 
-  private static void offer(Section section, SettingKey key, RawProperty written) {
-    section.offers.computeIfAbsent(key, unused -> new ArrayList<>()).add(written);
-  }
-
   private Map<SettingKey, WrittenValue> winnersOf(Section section) {
-    Map<SettingKey, WrittenValue> settings = new LinkedHashMap<>();
-    section.offers.forEach(
-        (key, offers) -> {
-          WrittenValue winner = winner(section, key, offers);
-          if (winner != null) {
-            settings.put(key, winner);
-          }
-        });
+    Map<SettingKey, WrittenValue> settings =
+        section.winners(winners.getOrDefault(Settings.DEFAULT, Map.of()));
+
     String id = section == root ? Settings.ROOT : Spelling.canonical(section.name);
     if (atStart != null) {
       for (SettingKey key : (section == root ? SettingKey.OF_ROOT : SettingKey.OF_ENTRY).values()) {
@@ -206,56 +206,5 @@ public final class SettingsReader {
           (next == null ? section.prefix + key.name() : next.place())
               + " has changed, which is ignored: it is only read at start-up.");
     }
-  }
-
-  /** The value of the highest source that has one. All items of a list come from one source. */
-  private @Nullable WrittenValue winner(Section section, SettingKey key, List<RawProperty> offers) {
-    Map<Integer, RawProperty> items = new TreeMap<>();
-    RawProperty first = null;
-    for (RawProperty offer : offers) {
-      if ((first != null && first.precedence() < offer.precedence())
-          || isNoValue(key, offer, offers)) {
-        continue;
-      }
-      if (offer.index() >= 0 && !key.isList()) {
-        section.problems.add(offer.place() + " is a list.", key.cure());
-        continue;
-      }
-      first = first == null ? offer : first;
-      RawProperty twin = items.putIfAbsent(offer.index(), offer);
-      if (twin != null && !twin.text().equals(offer.text())) {
-        section.problems.add(
-            twin.place() + " and " + offer.place() + " are one key with two values.",
-            "Remove one.");
-      }
-    }
-    if (first == null) {
-      return null;
-    }
-    String text = items.values().stream().map(RawProperty::text).collect(Collectors.joining(","));
-    if (key.isList()) {
-      text =
-          text.equals("[]") ? "" : String.join(",", StringUtils.tokenizeToStringArray(text, ","));
-    }
-    var setting =
-        new WrittenValue(text, section.prefix + key.name(), first.origin(), first.precedence());
-    if (items.values().stream().anyMatch(item -> item.form() == Form.UNRESOLVED)) {
-      section.problems.add(setting.cannotBe("a placeholder in it has no value"), key.cure());
-      return null;
-    }
-    return setting;
-  }
-
-  /** An empty text erases nothing but a list that the entry inherits from the very same source. */
-  private boolean isNoValue(SettingKey key, RawProperty offer, List<RawProperty> offers) {
-    if (!offer.text().isEmpty() || (key.isList() && offer.form() == Form.EMPTY_LIST)) {
-      return false;
-    }
-    WrittenValue inherited = winners.getOrDefault(Settings.DEFAULT, Map.of()).get(key);
-    return !key.isList()
-        || offer.form() != Form.LITERAL
-        || offers.size() > 1
-        || inherited == null
-        || inherited.precedence() != offer.precedence();
   }
 }
