@@ -42,7 +42,7 @@
       <version>${jmh.version}</version>
     </dependency>
 
-    <!-- "provided" keeps these off the path of the other benchmarks, where spring-tx would change the contest. -->
+    <!-- "provided" keeps these off the path of the start-up benchmark, where spring-tx would change the contest. -->
     <dependency>
       <groupId>dev.retry</groupId>
       <artifactId>retry-durable-spring-boot-starter</artifactId>

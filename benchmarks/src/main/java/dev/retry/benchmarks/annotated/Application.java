@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import org.springframework.aop.Advisor;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
@@ -24,13 +25,17 @@ public final class Application implements AutoCloseable {
   private final Contestant contestant;
   private final ConfigurableApplicationContext context;
 
-  /** Starts with one {@link Service}. */
-  public Application(Contestant contestant) {
-    this(contestant, List.of(Service.annotatedFor(contestant)));
+  /** Starts with one {@link Service}, and with or without a transaction manager. */
+  public Application(Contestant contestant, boolean transactionManager) {
+    this(
+        contestant,
+        transactionManager
+            ? List.of(Service.annotatedFor(contestant), WithTransactionManager.class)
+            : List.of(Service.annotatedFor(contestant)));
   }
 
-  /** Starts with one bean of each class. */
-  public Application(Contestant contestant, List<Class<?>> beans) {
+  /** Starts with one bean of each class, and with these further properties. */
+  public Application(Contestant contestant, List<Class<?>> beans, String... properties) {
     this.contestant = contestant;
     this.context =
         new SpringApplicationBuilder(Common.class, configuration(contestant))
@@ -40,17 +45,24 @@ public final class Application implements AutoCloseable {
                 "retry.defaults.max-attempts=" + Contestant.ATTEMPTS,
                 "resilience4j.retry.instances.contest.wait-duration=0",
                 "resilience4j.retry.instances.contest.max-attempts=" + Contestant.ATTEMPTS)
+            .properties(properties)
             .initializers(
                 starting -> beans.forEach(((GenericApplicationContext) starting)::registerBean))
             .run();
   }
 
-  public Service service() {
-    return context.getBean(Service.class);
+  /** Returns the bean of this type, and throws if no advice is around it. */
+  public <T> T proxied(Class<T> type) {
+    T bean = context.getBean(type);
+    if (!AopUtils.isAopProxy(bean)) {
+      throw new IllegalStateException(contestant.label() + " has made no proxy for " + type);
+    }
+    return bean;
   }
 
   /**
-   * Throws unless every service retries, and Retry counts its calls: else the time means nothing.
+   * Throws unless every service retries and Retry counts its calls, since a time would then mean
+   * nothing.
    */
   public void verify() {
     for (Service service : context.getBeansOfType(Service.class).values()) {
@@ -101,7 +113,7 @@ public final class Application implements AutoCloseable {
 
   @EnableRetry
   static class WithSpringRetry {
-    /** Its annotation turns a wait of zero into a millisecond. */
+    /** Without this, spring-retry's annotation would turn a wait of zero into a millisecond. */
     @Bean
     Sleeper sleeper() {
       return millis -> {};

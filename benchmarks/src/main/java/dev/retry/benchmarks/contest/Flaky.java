@@ -12,10 +12,17 @@ public final class Flaky implements Supplier<String> {
 
   private final int failures;
   private final int period;
+  private final boolean newExceptions;
   private int position;
 
   /** Fails so many times, then succeeds so many times, and starts again. */
   public Flaky(int failures, int successes) {
+    this(failures, successes, false);
+  }
+
+  /** As above, and with {@code newExceptions} each failure has an exception of its own. */
+  public Flaky(int failures, int successes, boolean newExceptions) {
+    this.newExceptions = newExceptions;
     this.failures = failures;
     this.period = failures + successes;
   }
@@ -27,7 +34,7 @@ public final class Flaky implements Supplier<String> {
     int now = position;
     position = now + 1 == period ? 0 : now + 1;
     if (now < failures) {
-      throw FAILURE;
+      throw newExceptions ? new IllegalStateException("unavailable") : FAILURE;
     }
     return "done";
   }

@@ -69,7 +69,7 @@ public final class Protections {
 
   // Unlike Flaky it writes nothing, so threads cannot meet on a cache line of the benchmark's own.
   @CompilerControl(CompilerControl.Mode.DONT_INLINE)
-  static String succeed() {
+  public static String succeed() {
     return "done";
   }
 }

@@ -19,7 +19,11 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
-/** A call of an annotated method through its Spring proxy. Only Retry records metrics. */
+/**
+ * A call of an annotated method through its Spring proxy. Only Retry records metrics. The name of
+ * each benchmark tells {@link #start} how the method fails, and whether the application has a
+ * transaction manager.
+ */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -37,9 +41,10 @@ public class AnnotatedCall {
 
   @Setup
   public void start(BenchmarkParams benchmark) {
-    application = new Application(contestant);
-    service = application.service();
-    service.use(new Flaky(Case.of(benchmark.getBenchmark()) == Case.ANNOTATED_FAILURES ? 2 : 0, 1));
+    String name = benchmark.getBenchmark();
+    application = new Application(contestant, name.endsWith("WithManager"));
+    service = application.proxied(Service.class);
+    service.use(new Flaky(name.contains(".two") ? 2 : 0, 1, name.contains("NewExceptions")));
   }
 
   @TearDown
@@ -55,6 +60,26 @@ public class AnnotatedCall {
 
   @Benchmark
   public String twoFailures() {
+    return service.call();
+  }
+
+  @Benchmark
+  public String twoNewExceptions() {
+    return service.call();
+  }
+
+  @Benchmark
+  public String successWithManager() {
+    return service.call();
+  }
+
+  @Benchmark
+  public String twoFailuresWithManager() {
+    return service.call();
+  }
+
+  @Benchmark
+  public String twoNewExceptionsWithManager() {
     return service.call();
   }
 }

@@ -10,6 +10,16 @@ enum Case {
   PLAIN_FAILURES("PlainCall.twoFailures", "plain call, two failures"),
   ANNOTATED_SUCCESS("AnnotatedCall.success", "annotated call, success"),
   ANNOTATED_FAILURES("AnnotatedCall.twoFailures", "annotated call, two failures"),
+  ANNOTATED_NEW_EXCEPTIONS("AnnotatedCall.twoNewExceptions", "annotated call, two new exceptions"),
+  MANAGED_SUCCESS("AnnotatedCall.successWithManager", "with a transaction manager, success"),
+  MANAGED_FAILURES(
+      "AnnotatedCall.twoFailuresWithManager", "with a transaction manager, two failures"),
+  MANAGED_NEW_EXCEPTIONS(
+      "AnnotatedCall.twoNewExceptionsWithManager",
+      "with a transaction manager, two new exceptions"),
+  KEYED_BREAKER("KeyedBreaker.oneThread", "annotated call, a breaker per key"),
+  PLACES("ConcurrentCalls.oneThread", "limit on concurrent calls, one thread"),
+  PLACES_SHARED("ConcurrentCalls.twoThreads", "limit on concurrent calls, two threads"),
   FUTURES("WaitingFutures.failAndWait", "100,000 futures that fail and wait"),
   TIMEOUT("WithTimeout.oneThread", "with a timeout, one thread"),
   TIMEOUT_SHARED("WithTimeout.twoThreads", "with a timeout, two threads"),
@@ -56,15 +66,19 @@ enum Case {
         targets.atMost(floor, scores.timesTheFloor(), 1.4);
         targets.note(lead, timesFaster);
       }
-      case ANNOTATED_SUCCESS -> {
+      case ANNOTATED_SUCCESS, MANAGED_SUCCESS -> {
         double floorBytes = scores.bytes(Contestant.FLOOR);
         targets.atMost(
             bytes + " beyond the floor's", scores.bytes(Contestant.RETRY) - floorBytes, 0);
         targets.atLeast(lead, timesFaster, 3);
       }
-      case ANNOTATED_FAILURES -> {
-        targets.atMost(floor, scores.timesTheFloor(), 1.15);
-        targets.note(lead, timesFaster);
+      case ANNOTATED_FAILURES, MANAGED_FAILURES -> {
+        targets.note(floor, scores.timesTheFloor());
+        targets.atLeast(lead, timesFaster, 2);
+      }
+      case ANNOTATED_NEW_EXCEPTIONS, MANAGED_NEW_EXCEPTIONS -> {
+        targets.note(floor, scores.timesTheFloor());
+        targets.atLeast(lead, timesFaster, 1.5);
       }
       case FUTURES -> {
         targets.atLeast(lead, timesFaster, 1);
@@ -73,7 +87,8 @@ enum Case {
             Footprint.of(Contestant.RETRY, Footprint.CALLS).bytesHeld(),
             Footprint.MOST_BYTES);
       }
-      case TIMEOUT, TIMEOUT_SHARED, BREAKER, BREAKER_SHARED -> targets.over(lead, timesFaster, 1);
+      case TIMEOUT, TIMEOUT_SHARED, BREAKER, BREAKER_SHARED, KEYED_BREAKER, PLACES, PLACES_SHARED ->
+          targets.over(lead, timesFaster, 1);
       case FULL_BUDGET, FULL_BUDGET_SHARED, USED_BUDGET, USED_BUDGET_SHARED -> {}
     }
   }

@@ -22,12 +22,22 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Runs JMH with the arguments that are given, and compares the results with the targets. */
 public final class SpeedRun {
 
+  /** The cases of {@code benchmarks/run speed short}, which makes one round with less warm-up. */
+  private static final String SHORT_FORM =
+      "PlainCall.success|WithManager|KeyedBreaker|ConcurrentCalls";
+
   private SpeedRun() {}
 
   public static void main(String[] args) throws CommandLineOptionException, RunnerException {
+    boolean isShort = args.length > 0 && args[0].equals("short");
+    List<String> jmhArguments = new ArrayList<>(List.of(args));
+    if (isShort) {
+      jmhArguments.set(0, SHORT_FORM);
+      jmhArguments.addAll(List.of("-wi", "4"));
+    }
     var options =
         new OptionsBuilder()
-            .parent(new CommandLineOptions(args))
+            .parent(new CommandLineOptions(jmhArguments.toArray(String[]::new)))
             // Untouched pages would charge their faults to whoever allocates, for seconds.
             .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch")
             .addProfiler(GCProfiler.class)
@@ -37,8 +47,8 @@ public final class SpeedRun {
     var progress =
         OutputFormatFactory.createFormatInstance(
             System.err, options.verbosity().orElse(VerboseMode.NORMAL));
-    // Rounds, and not forks in a row, so that a slow minute does not fall on one contestant.
-    int rounds = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "3"));
+    // The contestants take turns in rounds, so that a slow minute does not fall on one of them.
+    int rounds = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", isShort ? "1" : "3"));
     List<RunResult> results = new ArrayList<>();
     for (int round = 0; round < rounds; round++) {
       results.addAll(new Runner(options, progress).run());

@@ -34,7 +34,7 @@ public final class StartUpRun {
     run.table().print();
     var targets = new Targets("Targets for Retry");
     targets.atMost("start-up: our time / spring-retry's", run.ratio(ColdStart::millis), 1.03);
-    targets.atMost("start-up: our bytes / spring-retry's", run.ratio(ColdStart::megabytes), 1.03);
+    targets.atMost("start-up: our bytes / spring-retry's", run.ratio(ColdStart::megabytes), 1.02);
     targets.printAndExit();
   }
 

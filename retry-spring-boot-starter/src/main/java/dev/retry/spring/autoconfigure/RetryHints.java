@@ -9,8 +9,8 @@ import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.FallbackMethod;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
-import dev.retry.spring.method.RetryInterceptor;
 import dev.retry.spring.method.Spel;
+import dev.retry.spring.method.TargetCall;
 import dev.retry.spring.strategy.StrategyRegistry;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.ReflectiveMethodInvocation;
@@ -39,7 +39,7 @@ final class RetryHints implements BeanFactoryInitializationAotProcessor {
       BindableRuntimeHintsRegistrar.forTypes(RetryProperties.class, EntryProperties.class)
           .registerHints(generation.getRuntimeHints());
       hints.registerType(
-          ReflectiveMethodInvocation.class, type -> type.withField(RetryInterceptor.CHAIN_FIELD));
+          ReflectiveMethodInvocation.class, type -> type.withField(TargetCall.CHAIN_FIELD));
       for (Entry entry : beans.getBean(StrategyRegistry.class).settings().allEntries()) {
         var filters = new FailureFilters(entry);
         filters.retryOn().keySet().forEach(hints::registerType);

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,37 +31,62 @@ final class SelfCalls {
    *
    * @param called the name with the descriptor
    */
-  private record Call(String from, String called, boolean viaSuper) {}
+  private record SelfCall(String from, String called, boolean viaSuper) {
+    /** The method in the source code that makes the call. */
+    String caller() {
+      return GENERATED.matcher(from).replaceAll("");
+    }
+  }
 
   /** What a compiler puts around the name of the method that holds a lambda. */
   private static final Pattern GENERATED = Pattern.compile("^lambda\\$|\\$.*");
 
   /** Many beans share a supertype. */
-  private final Map<Class<?>, List<Call>> bySupertype = new ConcurrentHashMap<>();
+  private final Map<Class<?>, List<SelfCall>> bySupertype = new ConcurrentHashMap<>();
 
-  void warn(Class<?> beanClass, List<BeanMethod> sites) {
+  void warn(Class<?> beanClass, List<BeanMethod> retried) {
     Set<String> found = new TreeSet<>();
+    Set<String> callers = new HashSet<>();
+    List<SelfCall> all = new ArrayList<>();
     Set<Class<?>> types = TypeHierarchy.of(beanClass);
     for (Class<?> type : types) {
-      for (Call call :
+      for (SelfCall call :
           type == beanClass ? read(type) : bySupertype.computeIfAbsent(type, SelfCalls::read)) {
-        String method = retriedName(call.called(), beanClass, types, sites);
-        if (method == null) {
-          continue;
-        }
-        String caller = GENERATED.matcher(call.from()).replaceAll("");
-        // An override that calls its super is already inside the retry.
-        if (!(call.viaSuper() && caller.equals(method))) {
-          found.add(BeanMethod.nameOf(type) + "." + caller + " calls " + method);
+        all.add(call);
+        String method = retriedName(call.called(), beanClass, types, retried);
+        // An override that calls its super method is already inside the retry.
+        if (method != null && !(call.viaSuper() && call.caller().equals(method))) {
+          found.add(BeanMethod.nameOf(type) + "." + call.caller() + " calls " + method);
+          callers.add(call.caller());
         }
       }
     }
-    if (!found.isEmpty()) {
-      Logs.RETRY.warn(
-          "A call through this passes no proxy and is not retried: "
-              + String.join(", ", found)
-              + ". Move the retried method to another bean, or use the Retries bean.");
+    if (found.isEmpty()) {
+      return;
     }
+    callers.retainAll(runInAnAttempt(retried, all));
+    Logs.RETRY.warn(
+        "A call through this passes no proxy and is not retried: "
+            + String.join(", ", found)
+            + (callers.isEmpty()
+                ? ""
+                : ". Made from within a retried method, such a call also shares that method's Retries.currentCallId(), so two different requests can get one idempotency key")
+            + ". Move the retried method to another bean, or use the Retries bean.");
+  }
+
+  /** The names of the retried methods, and of all methods that they reach through {@code this}. */
+  private static Set<String> runInAnAttempt(List<BeanMethod> retried, List<SelfCall> calls) {
+    Set<String> reached = new HashSet<>();
+    retried.forEach(method -> reached.add(method.method().getName()));
+    for (int before = 0; before < reached.size(); ) {
+      before = reached.size();
+      for (SelfCall call : calls) {
+        if (reached.contains(call.caller())) {
+          reached.add(call.called().substring(0, call.called().indexOf('(')));
+        }
+      }
+    }
+    return reached;
   }
 
   /** A supertype calls a generic method by its erased signature, so all of them are searched. */
@@ -78,8 +104,8 @@ final class SelfCalls {
     return null;
   }
 
-  private static List<Call> read(Class<?> type) {
-    List<Call> calls = new ArrayList<>();
+  private static List<SelfCall> read(Class<?> type) {
+    List<SelfCall> calls = new ArrayList<>();
     // Nobody can move a call that is in Spring Data's own default methods.
     if (type.getName().startsWith("org.springframework.data.")) {
       return calls;
@@ -89,7 +115,9 @@ final class SelfCalls {
     try (InputStream bytes = type.getModule().getResourceAsStream(file)) {
       if (bytes != null) {
         new ClassReader(bytes)
-            .accept(new Collector(type, calls), ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
+            .accept(
+                new SelfCallFinder(type, calls),
+                ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
       }
     } catch (IOException | RuntimeException unreadable) {
       Logs.RETRY.debug("Cannot look for self-calls in " + type.getName(), unreadable);
@@ -97,12 +125,12 @@ final class SelfCalls {
     return calls;
   }
 
-  private static final class Collector extends ClassVisitor {
+  private static final class SelfCallFinder extends ClassVisitor {
 
     private final Class<?> reading;
-    private final List<Call> calls;
+    private final List<SelfCall> calls;
 
-    Collector(Class<?> reading, List<Call> calls) {
+    SelfCallFinder(Class<?> reading, List<SelfCall> calls) {
       super(SpringAsmInfo.ASM_VERSION);
       this.reading = reading;
       this.calls = calls;
@@ -121,7 +149,7 @@ final class SelfCalls {
               || ((name.contains("$lambda") || name.contains("$suspendImpl"))
                   && descriptor.startsWith("(" + Type.getDescriptor(reading)));
       return hasThis && (access & Opcodes.ACC_BRIDGE) == 0
-          ? new ThisTracker((called, viaSuper) -> calls.add(new Call(name, called, viaSuper)))
+          ? new ThisTracker((called, viaSuper) -> calls.add(new SelfCall(name, called, viaSuper)))
           : null;
     }
   }

@@ -21,7 +21,9 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
   private final @Nullable ArgumentExpression key;
   private final @Nullable UntilCondition until;
   private final @Nullable Fallback fallback;
-  private final boolean direct;
+
+  /** Null unless an attempt is a plain call of the method, which ends when that returns. */
+  private final @Nullable TargetCall blocking;
 
   RetriedMethod(
       Placement placement,
@@ -38,14 +40,17 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
     this.key = key;
     this.until = until;
     this.fallback = fallback;
-    this.direct = adapter.isBlocking() || adapter.isDurable();
+    this.blocking =
+        adapter.isBlocking() || adapter.isDurable()
+            ? new TargetCall(placement.site().method())
+            : null;
   }
 
   @Override
   public @Nullable Object attempt(ProxyMethodInvocation invocation, @Nullable Attempt attempt)
       throws Throwable {
-    return direct
-        ? RetryInterceptor.repeatable(invocation).proceed()
+    return blocking != null
+        ? blocking.attempt(invocation)
         : adapter.adapt(adapter.proceed(invocation));
   }
 

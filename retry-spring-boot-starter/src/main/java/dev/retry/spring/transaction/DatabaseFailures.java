@@ -3,19 +3,24 @@ package dev.retry.spring.transaction;
 import dev.retry.internal.policy.Causes;
 import dev.retry.spring.config.TypeNames;
 import io.r2dbc.spi.R2dbcException;
+import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.UnexpectedRollbackException;
+import org.springframework.util.ObjectUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** What a failure says about the transaction that it happened in. */
 final class DatabaseFailures {
 
   /** A rollback, bad data, a constraint, a trigger's error, a lock not had, a cancellation. */
-  private static final Pattern REFUSED = Pattern.compile("(40|22|23|P0)...|55P03|57014");
+  private static final Pattern REFUSED = Pattern.compile("(40|22|23|P0)...|55P03");
 
   /**
    * These beat any proof: classes 08 (connection), 58 and XX (the server's own errors); 57P (it
@@ -55,7 +60,7 @@ final class DatabaseFailures {
   /** Frames below a manager's or a retry's are of a transaction further out, in its callback. */
   private static final Pattern FURTHER_OUT =
       Pattern.compile(
-          "org\\.springframework\\.transaction\\.\\w+\\.Abstract\\w+TransactionManager\\..*|dev\\.retry\\.[A-Z].*");
+          "org\\.springframework\\.transaction\\.\\w+\\.Abstract\\w+TransactionManager\\..*|dev\\.retry\\.(internal\\.\\w+\\.)?[A-Z].*");
 
   /** How Hibernate names the callbacks that it runs once the database has committed. */
   private static final Pattern LATE_CALLBACK =
@@ -76,6 +81,7 @@ final class DatabaseFailures {
     if (!CUT_OFF.occurIn(failure)
         && !hasState(failure, NO_ANSWER)
         && (hasState(failure, REFUSED)
+            || Causes.any(failure, DatabaseFailures::isCancelledByPostgres)
             || Causes.any(failure, ConcurrencyFailureException.class::isInstance))) {
       return true;
     }
@@ -113,6 +119,35 @@ final class DatabaseFailures {
                 .filter(method.asMatchPredicate().or(FURTHER_OUT.asMatchPredicate()))
                 .limit(1)
                 .anyMatch(method.asMatchPredicate()));
+  }
+
+  /**
+   * PostgreSQL answers a commit with "query canceled" only if it has rolled back. CockroachDB
+   * speaks the same protocol through the same drivers, but may have applied the commit. The error
+   * names the source file of the server that raised it, and only PostgreSQL's sources are in C.
+   */
+  private static boolean isCancelledByPostgres(Throwable link) {
+    if (!stateOf(link).equals("57014")) {
+      return false;
+    }
+    // The drivers are the application's, so they are not on the class path of this library's build.
+    try {
+      String details = link instanceof SQLException ? "getServerErrorMessage" : "getErrorDetails";
+      Object file = get(get(link, details), "getFile");
+      return ObjectUtils.unwrapOptional(file) instanceof String name && name.endsWith(".c");
+    } catch (ReflectiveOperationException | InaccessibleObjectException otherDriver) {
+      return false;
+    }
+  }
+
+  private static @Nullable Object get(@Nullable Object owner, String getter)
+      throws ReflectiveOperationException {
+    if (owner == null) {
+      return null;
+    }
+    Method method = owner.getClass().getMethod(getter);
+    ReflectionUtils.makeAccessible(method);
+    return method.invoke(owner);
   }
 
   private static boolean hasState(Throwable failure, Pattern states) {

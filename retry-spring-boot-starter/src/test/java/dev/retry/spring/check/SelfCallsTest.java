@@ -4,6 +4,7 @@ import static dev.retry.spring.fixture.Apps.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.retry.spring.Retries;
 import dev.retry.spring.Retryable;
 import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.fixture.RetryLog;
@@ -11,6 +12,7 @@ import dev.retry.spring.method.BeanMethod;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -131,5 +133,40 @@ class SelfCallsTest {
     new SelfCalls().warn(unreadable, BeanMethod.allOf(unreadable));
 
     assertThat(log.warnings()).isEmpty();
+  }
+
+  static class Checkout {
+    @Retryable
+    public List<String> pay() {
+      return List.of(Retries.currentCallId(), viaHelper());
+    }
+
+    private String viaHelper() {
+      return charge();
+    }
+
+    @Retryable
+    public String charge() {
+      return Retries.currentCallId();
+    }
+  }
+
+  @Test
+  void aCallFromWithinARetriedMethodSharesItsIdAndTheWarningSaysSo() {
+    app()
+        .withBean(Checkout.class)
+        .run(
+            context -> {
+              List<String> ids = context.getBean(Checkout.class).pay();
+
+              assertThat(ids.get(1)).isEqualTo(ids.get(0));
+              assertThat(log.warnings())
+                  .singleElement()
+                  .asString()
+                  .contains(
+                      "Checkout.viaHelper calls charge",
+                      "Retries.currentCallId()",
+                      "one idempotency key");
+            });
   }
 }

@@ -23,6 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -35,16 +37,25 @@ class LostCommitTest {
   @RegisterExtension final RetryLog log = new RetryLog();
 
   static Stream<SQLException> answers() {
-    return Stream.of("40001", "40P01", "P0001", "57014", "55P03").map(LostCommitTest::state);
+    return Stream.concat(
+        Stream.of("40001", "40P01", "P0001", "55P03").map(LostCommitTest::state),
+        Stream.of(cancelledIn("postgres.c")));
+  }
+
+  /** "Query canceled", as the PostgreSQL driver reports it from a server with this source file. */
+  private static SQLException cancelledIn(String sourceFile) {
+    return new PSQLException(
+        new ServerErrorMessage("SERROR\0C57014\0Mcanceled\0F" + sourceFile + "\0"));
   }
 
   static Stream<SQLException> silences() {
     return Stream.concat(
         Stream.of(
                 "08006", "08S01", "57P01", "40003", "90067", "S0001", "HY000", "25006", "53100",
-                null)
+                "57014", null)
             .map(LostCommitTest::state),
         Stream.of(
+            cancelledIn("conn_executor.go"),
             new SQLRecoverableException("closed", "99999"),
             new SQLTimeoutException("timed out", "HYT00"),
             new SQLException("broken", "HY000", new SocketException())));
