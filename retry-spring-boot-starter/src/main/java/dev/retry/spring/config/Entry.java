@@ -49,10 +49,17 @@ public final class Entry {
     return (defaults == null ? "retry.defaults." : "retry.strategies." + name + ".") + key;
   }
 
+  /** Returns the value that is written under this entry's own prefix, if there is one. */
   public @Nullable WrittenValue own(String key) {
     return own.get(Objects.requireNonNull(SettingKey.find(key), key));
   }
 
+  /** Whether this is a named entry that writes the key itself, and does not just inherit it. */
+  public boolean writesItself(String key) {
+    return defaults != null && own(key) != null;
+  }
+
+  /** Returns the entry's own value of a key, or else the inherited one, as it was written. */
   public @Nullable WrittenValue effective(String key) {
     WrittenValue setting = own(key);
     return setting == null && defaults != null ? defaults.own(key) : setting;

@@ -9,8 +9,9 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * The keys of {@code retry.defaults} and of each name. A key's check, inheritance, metadata and
- * place in the endpoint all follow from its field. Null is no value, or {@code none}.
+ * Declares the keys of {@code retry.defaults} and of each named entry. A key's check, inheritance,
+ * metadata and place in the endpoint all follow from its component here. A null value means that
+ * the key is not set, or is {@code none}.
  *
  * @param type Shape of the waits. "never" is valid on any entry and switches its retries off, even
  *     if a Strategy bean has its name.
@@ -29,8 +30,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param doNotRetryOn Classes that end a call at once. An entry adds to the list of the defaults.
  * @param rethrowLast Whether a limit throws the last failure itself instead of
  *     RetryLimitExceededException.
- * @param budget Share of a retry that each successful call earns, as 10% or 0.1. Each name has its
- *     own budget. "none" removes an inherited one.
+ * @param budget Share of a retry that each successful call earns, as 10% or 0.1. Each name and key
+ *     has its own budget. "none" removes an inherited budget.
  * @param budgetTokens Failed retries that a full budget pays for.
  * @param maxRetryAfter Longest Retry-After that is obeyed. A longer one ends the call at once.
  * @param pointcut AspectJ expression for methods that cannot be annotated. An annotation wins over
@@ -40,7 +41,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param attemptTimeout An attempt that is still running after this long fails, and is retried.
  *     "none" removes an inherited timeout.
  * @param circuitBreaker Share of failed attempts that opens the circuit, as 50% or 0.5. Each name
- *     has its own breaker. "none" removes an inherited one.
+ *     and key has its own breaker. "open" refuses every attempt. "none" removes an inherited
+ *     breaker.
  * @param circuitWindow Latest attempts that the breaker looks at. It never opens on fewer.
  * @param circuitOpenFor Time that the circuit stays open before one attempt probes.
  * @param retryOnStatus Statuses that are retried, such as 429, 5xx or UNAVAILABLE. Any other status
@@ -49,6 +51,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     retry-on or retry-on-status names. "none" removes the inherited ones.
  * @param builtInRules Whether the default hard stops and Retry-After apply. The rules on commits
  *     and cancellation always do.
+ * @param maxConcurrent Attempts that may run at once for each key. Others queue for a place. "none"
+ *     removes an inherited limit.
+ * @param shareRetryAfter Whether a wait that the server asks of one call pauses every attempt that
+ *     has the same key.
+ * @param maxQueueTime Longest time that one attempt waits for a place or for the end of a pause.
+ *     Stored calls ignore it. "none" removes the limit.
  */
 @ConfigurationProperties("retry.strategies.*")
 public record EntryProperties(
@@ -73,12 +81,19 @@ public record EntryProperties(
     @Allowed(words = "an AspectJ expression", fixed = true) @Nullable String pointcut,
     @DefaultValue("warn") AfterCommit afterCommit,
     @Allowed(none = true) @Nullable Duration attemptTimeout,
-    @Allowed(words = "a share above 0 and at most 1, such as 50% or 0.5", max = 1, none = true)
-        @Nullable Percentage circuitBreaker,
+    @Allowed(
+            words = "a share above 0 and at most 1, such as 50% or 0.5, or open",
+            max = 1,
+            none = true)
+        @Nullable CircuitSetting circuitBreaker,
     @Allowed(words = "a whole number from 1 to 100000", max = 100_000, needs = "circuit-breaker")
         @DefaultValue("20")
         int circuitWindow,
     @Allowed(needs = "circuit-breaker") @DefaultValue("10s") Duration circuitOpenFor,
     @DefaultValue List<String> retryOnStatus,
     @Allowed(words = "the names of strategies", none = true) @DefaultValue List<String> cases,
-    @Allowed(none = true) @DefaultValue("true") boolean builtInRules) {}
+    @Allowed(none = true) @DefaultValue("true") boolean builtInRules,
+    @Allowed(words = "a whole number from 1 to 1000000", max = 1_000_000, none = true)
+        @Nullable Integer maxConcurrent,
+    @Allowed(none = true) @DefaultValue("false") boolean shareRetryAfter,
+    @Allowed(zero = true, none = true) @DefaultValue("30s") @Nullable Duration maxQueueTime) {}

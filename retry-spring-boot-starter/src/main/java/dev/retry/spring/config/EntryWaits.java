@@ -10,7 +10,15 @@ import org.jspecify.annotations.Nullable;
 /** The waits of one name, and its limit on attempts: a bean's, or else those of its entry. */
 public record EntryWaits(Entry entry, @Nullable Strategy bean) {
 
-  /** The value of a key in effect, also where its default depends on other keys. Null is none. */
+  /** Stands for no limit on the number of attempts. */
+  public static final int UNLIMITED = -1;
+
+  private static final int DEFAULT_ATTEMPTS = 3;
+
+  /**
+   * Returns the value of a key for a waiting caller, also where its default depends on other keys.
+   * Null means none.
+   */
   public @Nullable Object valueOf(SettingKey key) {
     Object value = key.valueIn(entry.values());
     if (value == null && key.name().equals("max-attempts") && maxAttempts() > 0) {
@@ -22,14 +30,25 @@ public record EntryWaits(Entry entry, @Nullable Strategy bean) {
     return key.name().equals("max-delay") ? maxDelay() : value;
   }
 
-  /** -1 if nothing here limits them. Three is only for a strategy that says nothing of a limit. */
-  private int maxAttempts() {
+  /**
+   * Returns the limit for a waiting caller. The default of 3 is only for an entry that has no other
+   * limit.
+   */
+  public int maxAttempts() {
     return maxAttempts(hasOwnTimeLimit());
+  }
+
+  /**
+   * Returns the limit of a case for a waiting caller. A case's own time limit does not apply, so it
+   * lifts no limit either.
+   */
+  public int maxAttemptsAsCase() {
+    return maxAttempts(false);
   }
 
   private int maxAttempts(boolean timed) {
     return Objects.requireNonNullElse(
-        entry.values().maxAttempts(), bean == null && !timed ? 3 : -1);
+        entry.values().maxAttempts(), bean == null && !timed ? DEFAULT_ATTEMPTS : UNLIMITED);
   }
 
   public boolean hasOwnTimeLimit() {
@@ -37,7 +56,7 @@ public record EntryWaits(Entry entry, @Nullable Strategy bean) {
   }
 
   /** Null if the waits have no cap. */
-  private @Nullable Duration maxDelay() {
+  public @Nullable Duration maxDelay() {
     Duration cap = entry.values().maxDelay();
     return cap != null || entry.values().type() == WaitType.LINEAR
         ? cap
@@ -52,24 +71,26 @@ public record EntryWaits(Entry entry, @Nullable Strategy bean) {
     return entry.values().type() == WaitType.NEVER;
   }
 
-  /** Whether it is a built-in bean that would go on for ever, were it not for a time limit. */
+  /** Whether the waits are a built-in bean that only a time limit would stop. */
   public boolean isEndlessBean() {
-    return bean instanceof BuiltInStrategy builtIn
-        && builtIn.isEndless()
-        && entry.values().maxAttempts() == null;
+    return bean != null && neverStop() && entry.values().maxAttempts() == null;
   }
 
-  /** Whatever the switch says: a stored call that fails while retries are off has to wait. */
-  public Strategy strategy() {
-    return limited(maxAttempts());
+  /** Whether it is certain that the waits do not stop by themselves. */
+  public boolean neverStop() {
+    return bean == null || (bean instanceof BuiltInStrategy builtIn && builtIn.isEndless());
   }
 
-  /** A case's own time limit does not apply, so it lifts no limit either. */
-  public Strategy asCase() {
-    return isNever() ? Strategy.never() : limited(maxAttempts(false));
+  /** Whether the waits come from a function of the application, of which nothing is known. */
+  public boolean isUsersFunction() {
+    return bean != null && !(bean instanceof BuiltInStrategy);
   }
 
-  private Strategy limited(int attempts) {
+  /**
+   * Returns the waits under a limit on attempts, which may be {@link #UNLIMITED}. It ignores {@code
+   * type: never}, because a stored call that fails while retries are off still needs a wait.
+   */
+  public Strategy limitedTo(int attempts) {
     Strategy waits = bean == null ? written(entry.values()) : bean;
     return attempts < 0 ? waits : Strategy.maxAttempts(attempts, waits);
   }
@@ -92,10 +113,14 @@ public record EntryWaits(Entry entry, @Nullable Strategy bean) {
     };
   }
 
-  /** The least that follows a first failure. Zero for a user's function, which is not asked. */
+  /**
+   * Returns the shortest wait after a first failure. A user's function is not asked, and counts as
+   * zero.
+   */
   public Duration shortestFirst() {
-    boolean known = !isNever() && (bean == null || bean instanceof BuiltInStrategy);
-    return known ? BuiltInStrategy.nextOf(strategy(), 1, 0) : Duration.ZERO;
+    return isNever() || isUsersFunction()
+        ? Duration.ZERO
+        : BuiltInStrategy.nextOf(limitedTo(maxAttempts()), 1, 0);
   }
 
   private record Capped(Strategy waits, Duration cap) implements Strategy {

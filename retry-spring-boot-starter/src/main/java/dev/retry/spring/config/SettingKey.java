@@ -107,6 +107,11 @@ public final class SettingKey {
     return namesClasses;
   }
 
+  /** Whether an HTTP request may override the key. It may not name classes or methods. */
+  public boolean isOpenToRequests() {
+    return !namesClasses && !isFixed();
+  }
+
   public boolean isList() {
     return type == List.class;
   }

@@ -1,5 +1,9 @@
 package dev.retry.spring.config;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The value of a key that takes precedence, as the user wrote it.
  *
@@ -12,6 +16,21 @@ public record WrittenValue(String text, String property, String origin, int prec
   /** The precedence of an override. */
   public static final int OVERRIDE = 0;
 
+  private static final String EXPIRING_OVERRIDE = "override, expires at ";
+
+  /** Returns the origin of an override that ends at this time, or never. */
+  public static String originOfOverride(@Nullable Instant expiry) {
+    return expiry == null ? "override" : EXPIRING_OVERRIDE + expiry.truncatedTo(ChronoUnit.SECONDS);
+  }
+
+  /** Returns the time at which the value ends, if it is an override with an expiry. */
+  public @Nullable String expiry() {
+    return isOverride() && origin.startsWith(EXPIRING_OVERRIDE)
+        ? origin.substring(EXPIRING_OVERRIDE.length())
+        : null;
+  }
+
+  /** Returns the property together with its origin, for a message. */
   public String place() {
     return property + " (" + origin + ")";
   }

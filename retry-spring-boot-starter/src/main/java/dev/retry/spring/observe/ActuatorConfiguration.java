@@ -4,12 +4,17 @@ import dev.retry.spring.RetrySettings;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.strategy.StrategyRegistry;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.actuate.endpoint.OperationType;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.core.env.Environment;
 
 /** The endpoint, and the counting that only it needs. */
 @ConditionalOnClass(
@@ -29,8 +34,21 @@ public class ActuatorConfiguration {
       StrategyRegistry strategies,
       RetriedMethods methods,
       CallCounts counts,
-      ObjectProvider<EndpointSection> sections) {
-    return new RetryEndpoint(strategies, methods, counts, sections);
+      ObjectProvider<EndpointSection> sections,
+      ObjectProvider<RetryEndpointWrites> writes,
+      ObjectProvider<EndpointAccessResolver> access,
+      Environment environment) {
+    BooleanSupplier writable =
+        () ->
+            strategies.settings().isWritable()
+                && writes.getIfAvailable() != null
+                && access.stream().allMatch(ActuatorConfiguration::allowsWrites);
+    return new RetryEndpoint(
+        strategies, methods, counts, sections, new InstanceView(environment, writable));
+  }
+
+  private static boolean allowsWrites(EndpointAccessResolver access) {
+    return access.accessFor(EndpointId.of("retry"), Access.UNRESTRICTED) == Access.UNRESTRICTED;
   }
 
   @Bean

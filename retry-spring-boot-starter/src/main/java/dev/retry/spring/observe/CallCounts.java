@@ -1,9 +1,10 @@
 package dev.retry.spring.observe;
 
 import dev.retry.Outcome;
+import dev.retry.spring.config.Settings;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -16,36 +17,55 @@ final class CallCounts {
 
   static final String BEAN = "devRetryCounts";
 
-  private final Map<List<String>, Tally> tallies = new ConcurrentHashMap<>();
+  /** The key is the name of a strategy and the name of a method. */
+  private final Map<List<String>, OfMethod> byMethod = new ConcurrentHashMap<>();
 
-  Tally tally(String strategy, String method) {
-    return tallies.computeIfAbsent(List.of(strategy, method), key -> new Tally());
+  OfMethod of(String strategy, String method) {
+    return byMethod.computeIfAbsent(List.of(strategy, method), key -> new OfMethod());
   }
 
-  /** The sums of a strategy over one method, or over all if that is null. */
-  Map<String, Object> of(String strategy, @Nullable String method) {
-    List<Tally> chosen =
-        tallies.entrySet().stream()
-            .filter(entry -> entry.getKey().get(0).equals(strategy))
-            .filter(entry -> method == null || entry.getKey().get(1).equals(method))
-            .map(Map.Entry::getValue)
-            .toList();
-    Map<String, Long> outcomes = new LinkedHashMap<>();
-    for (Outcome outcome : Outcome.values()) {
-      long sum = chosen.stream().mapToLong(tally -> tally.outcomes[outcome.ordinal()].sum()).sum();
-      if (sum > 0) {
-        outcomes.put(outcome.name().toLowerCase(Locale.ROOT), sum);
+  /** Adds up the counts of one method of a strategy, or of all its calls if the method is null. */
+  Sums sum(String strategy, @Nullable String method) {
+    long retries = 0;
+    Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
+    for (Map.Entry<List<String>, OfMethod> each : byMethod.entrySet()) {
+      if (each.getKey().get(0).equals(strategy)
+          && (method == null || each.getKey().get(1).equals(method))) {
+        retries += each.getValue().retries.sum();
+        for (Outcome outcome : Outcome.values()) {
+          outcomes.merge(outcome, each.getValue().outcomes[outcome.ordinal()].sum(), Long::sum);
+        }
       }
     }
-    Map<String, Object> view = new LinkedHashMap<>();
-    view.put("calls", outcomes.values().stream().mapToLong(Long::longValue).sum());
-    view.put("retries", chosen.stream().mapToLong(tally -> tally.retries.sum()).sum());
-    view.put("outcomes", outcomes);
-    return view;
+    outcomes.values().removeIf(count -> count == 0);
+    return new Sums(retries, outcomes);
   }
 
-  /** One method's. */
-  static final class Tally {
+  /** The counts at one moment. Only outcomes that have happened are listed. */
+  record Sums(long retries, Map<Outcome, Long> outcomes) {
+
+    long calls() {
+      return outcomes.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    long failures() {
+      return calls() - outcomes.getOrDefault(Outcome.SUCCESS, 0L);
+    }
+
+    Map<String, Object> view() {
+      Map<Object, Long> byName = new LinkedHashMap<>();
+      outcomes.forEach((outcome, count) -> byName.put(Settings.shown(outcome), count));
+      Map<String, Object> view = new LinkedHashMap<>();
+      view.put("calls", calls());
+      view.put("retries", retries);
+      view.put("outcomes", byName);
+      return view;
+    }
+  }
+
+  /** The counters of one method. */
+  static final class OfMethod {
+
     private final LongAdder retries = new LongAdder();
     private final LongAdder[] outcomes =
         Stream.generate(LongAdder::new).limit(Outcome.values().length).toArray(LongAdder[]::new);

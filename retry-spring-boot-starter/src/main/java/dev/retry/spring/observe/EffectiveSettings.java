@@ -1,13 +1,14 @@
 package dev.retry.spring.observe;
 
 import dev.retry.Strategy;
-import dev.retry.internal.policy.BuiltInStrategy;
 import dev.retry.spring.config.Entry;
-import dev.retry.spring.config.FailureFilters;
+import dev.retry.spring.config.EntryProperties;
 import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.config.WaitType;
 import dev.retry.spring.config.WrittenValue;
+import dev.retry.spring.strategy.AppliedSettings;
+import dev.retry.spring.strategy.CallKind;
 import dev.retry.spring.strategy.ResolvedStrategy;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,86 +17,105 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Each setting that bears on a strategy, with its value and where that came from. */
+/** Lists each setting that bears on one kind of call, with its value and where that came from. */
 final class EffectiveSettings {
 
-  /** Shown although nobody wrote them, unless retries are off. */
+  /** These keys are shown even if nobody wrote them, unless retries are off. */
   private static final Set<String> LIMITS =
       Set.of("max-attempts", "give-up-after", "budget", "budget-tokens", "max-retry-after");
 
   private static final Set<String> ALWAYS = Set.of("retry-on", "do-not-retry-on", "rethrow-last");
 
-  private final ResolvedStrategy version;
+  private final AppliedSettings applied;
+  private final ResolvedStrategy resolved;
   private final Entry entry;
   private final Map<String, Object> view = new LinkedHashMap<>();
 
-  private EffectiveSettings(ResolvedStrategy version) {
-    this.version = version;
-    this.entry = version.entry();
+  private EffectiveSettings(AppliedSettings applied) {
+    this.applied = applied;
+    this.resolved = applied.resolved();
+    this.entry = resolved.entry();
   }
 
-  static Map<String, Object> of(ResolvedStrategy version) {
-    var shown = new EffectiveSettings(version);
-    Strategy bean = version.waits().bean();
-    if (bean != null && !version.isOff()) {
-      shown.put(
+  static Map<String, Object> of(AppliedSettings applied) {
+    return new EffectiveSettings(applied).list();
+  }
+
+  private Map<String, Object> list() {
+    Strategy bean = resolved.waits().bean();
+    if (bean != null && !resolved.isOff()) {
+      put(
           "waits",
-          bean instanceof BuiltInStrategy ? bean.toString() : "a function of the application",
-          "the bean " + version.name());
+          resolved.waits().isUsersFunction() ? "a function of the application" : bean.toString(),
+          "the bean " + resolved.name());
     }
-    SettingKey.OF_ENTRY.values().stream().filter(shown::bearsOnIt).forEach(shown::put);
-    WrittenValue off = version.settings().switchedOff();
+    SettingKey.OF_ENTRY.values().stream().filter(this::isShown).forEach(this::put);
+    if (applied.kind() == CallKind.STORED_WITH_DEADLINE) {
+      put("deadline", "each call has its own", "@Durable");
+    }
+    WrittenValue off = resolved.settings().switchedOff();
     if (off != null) {
-      shown.put("type", WaitType.NEVER, off.place());
+      put("type", WaitType.NEVER, off.place());
     }
-    return shown.view;
+    return view;
   }
 
-  private boolean bearsOnIt(SettingKey key) {
+  private boolean isShown(SettingKey key) {
     String name = key.name();
-    WrittenValue setting = entry.effective(name);
-    boolean hasWaits = !version.isOff() && version.waits().bean() == null;
+    WrittenValue written = entry.effective(name);
+    EntryProperties values = entry.values();
+    boolean hasWaits = !resolved.isOff() && resolved.waits().bean() == null;
     if (name.equals("type")) {
-      return hasWaits || version.isOff();
+      return hasWaits || resolved.isOff();
     }
-    if (ALWAYS.contains(name) || (setting != null && setting.isOverride())) {
+    if (ALWAYS.contains(name) || (written != null && written.isOverride())) {
       return true;
     }
     if (WaitType.EXPONENTIAL.keys().contains(name)) {
-      return hasWaits && entry.values().type().keys().contains(name);
+      return hasWaits && values.type().keys().contains(name);
     }
-    if (version.isOff() && LIMITS.contains(name)) {
+    if (resolved.isOff() && LIMITS.contains(name)) {
       return false;
+    }
+    if (name.equals("max-queue-time")) {
+      return applied.applies(name)
+          && (written != null || values.maxConcurrent() != null || values.shareRetryAfter());
     }
     SettingKey needed = key.needs();
     return needed != null
-        ? needed.valueIn(entry.values()) != null
-        : setting != null || LIMITS.contains(name);
+        ? needed.valueIn(values) != null && applied.applies(name)
+        : written != null || LIMITS.contains(name);
   }
 
   private void put(SettingKey key) {
     String name = key.name();
-    WrittenValue setting = entry.effective(name);
-    String from = setting == null ? "default" : setting.place();
+    WrittenValue written = entry.effective(name);
+    if (!applied.applies(name)) {
+      put(
+          name,
+          name.equals("max-retry-after") ? AppliedSettings.STORED_RETRY_AFTER : null,
+          written == null ? "default" : "default, as stored calls ignore " + written.place());
+      return;
+    }
     switch (name) {
       // An empty list would read as "nothing is retried".
-      case "retry-on" ->
-          putTypes(name, new FailureFilters(entry).retryOn(), List.of(Exception.class));
-      case "do-not-retry-on" -> putTypes(name, new FailureFilters(entry).doNotRetryOn(), List.of());
-      default -> put(name, version.waits().valueOf(key), from);
+      case "retry-on" -> putTypes(name, applied.filters().retryOn(), List.of(Exception.class));
+      case "do-not-retry-on" -> putTypes(name, applied.filters().doNotRetryOn(), List.of());
+      default ->
+          put(name, resolved.waits().valueOf(key), written == null ? "default" : written.place());
     }
   }
 
   private void putTypes(
-      String key, Map<Class<? extends Throwable>, String> placed, List<Class<?>> unwritten) {
-    WrittenValue setting = entry.effective(key);
-    if (placed.isEmpty()) {
-      put(key, unwritten, setting == null ? "default" : setting.place());
+      String key, Map<Class<? extends Throwable>, String> places, List<Class<?>> unwritten) {
+    WrittenValue written = entry.effective(key);
+    if (places.isEmpty()) {
+      put(key, unwritten, written == null ? "default" : written.place());
     } else {
       put(
           key,
-          placed.keySet(),
-          placed.values().stream().distinct().collect(Collectors.joining(" and ")));
+          places.keySet(),
+          places.values().stream().distinct().collect(Collectors.joining(" and ")));
     }
   }
 

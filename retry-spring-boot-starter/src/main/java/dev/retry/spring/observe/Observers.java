@@ -58,7 +58,7 @@ public final class Observers implements CallObserver, DisposableBean {
             new MethodObserver(
                 new CallLog(plain ? strategy : method + " (" + strategy + ")", System::nanoTime),
                 !durable,
-                counts == null ? null : counts.tally(strategy, method),
+                counts == null ? null : counts.of(strategy, method),
                 meters == null ? null : meters.of(strategy, method),
                 traces == null ? null : traces.eventsOf(plain ? strategy : method)));
   }
@@ -98,7 +98,7 @@ public final class Observers implements CallObserver, DisposableBean {
   private record MethodObserver(
       CallLog log,
       boolean warns,
-      CallCounts.@Nullable Tally counts,
+      CallCounts.@Nullable OfMethod counts,
       @Nullable MethodMeters meters,
       @Nullable Consumer<FailedAttempt> traces)
       implements RetryListener {

@@ -43,7 +43,7 @@ public final class RetryEndpointWrites {
         () -> {
           SettingKey known = SettingKey.find(key);
           Assert.isTrue(
-              known == null || !(known.namesClasses() || known.isFixed()),
+              known == null || known.isOpenToRequests(),
               () ->
                   Spelling.brief(key)
                       + " names classes or methods, which a request may not. Change it in a property source.");

@@ -12,24 +12,24 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 
 /** Refuses a case that does not exist, can never match, or would retry for ever. */
-record CaseRules(ResolvedStrategy version, Problems problems) {
+record CaseRules(ResolvedStrategy resolved, Problems problems) {
 
   void check() {
-    Settings settings = version.settings();
-    for (String other : version.entry().values().cases()) {
+    Settings settings = resolved.settings();
+    for (String other : resolved.entry().values().cases()) {
       if (settings.declared(other) == null) {
         problems.add(
-            version.entry().place("cases") + " names \"" + other + "\", which does not exist.",
+            resolved.entry().place("cases") + " names \"" + other + "\", which does not exist.",
             settings.cureForUnknown(other));
       }
     }
-    version.cases().stream().filter(taken -> !taken.entry().isFaulty()).forEach(this::checkCase);
+    resolved.cases().stream().filter(taken -> !taken.entry().isFaulty()).forEach(this::checkCase);
     checkOrder();
   }
 
   private void checkCase(EntryWaits taken) {
     Entry its = taken.entry();
-    String start = version.entry().place("cases") + " names \"" + its.name() + "\", which ";
+    String start = resolved.entry().place("cases") + " names \"" + its.name() + "\", which ";
     if (its.ownTypes().isEmpty() && its.ownStatuses().isEmpty()) {
       problems.add(
           start + "does not say what failures it takes.",
@@ -42,7 +42,7 @@ record CaseRules(ResolvedStrategy version, Problems problems) {
           start + "can never match: a cancellation beats a case.",
           "Name another type in " + its.property("retry-on") + ".");
     }
-    if (!version.isOff() && !taken.isNever() && taken.isEndlessBean()) {
+    if (!resolved.isOff() && !taken.isNever() && taken.isEndlessBean()) {
       problems.add(
           start
               + "is the Strategy bean "
@@ -54,14 +54,14 @@ record CaseRules(ResolvedStrategy version, Problems problems) {
 
   /** Under the defaults this is how one name does without a case, so only its own are refused. */
   private void checkOrder() {
-    WrittenValue cases = version.entry().own("cases");
+    WrittenValue cases = resolved.entry().own("cases");
     if (cases == null) {
       return;
     }
     List<Class<?>> types =
-        new ArrayList<>(new FailureFilters(version.entry()).doNotRetryOn().keySet());
+        new ArrayList<>(new FailureFilters(resolved.entry()).doNotRetryOn().keySet());
     List<String> statuses = new ArrayList<>();
-    for (EntryWaits taken : version.cases()) {
+    for (EntryWaits taken : resolved.cases()) {
       Entry its = taken.entry();
       if (its.isFaulty() || !problems.isEmpty()) {
         return; // What it takes is not known.

@@ -10,10 +10,10 @@ import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.config.Spelling;
+import dev.retry.spring.config.WrittenValue;
 import dev.retry.spring.config.read.RawProperty;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -89,10 +89,8 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
         return;
       }
       String origin =
-          expiresIn == null
-              ? "override"
-              : "override, expires at "
-                  + Instant.now().plus(expiresIn).truncatedTo(ChronoUnit.SECONDS);
+          WrittenValue.originOfOverride(expiresIn == null ? null : Instant.now().plus(expiresIn));
+
       RawProperty override = RawProperty.override(slot.name(), key.strip(), value, origin);
       Map<Slot, RawProperty> next = new LinkedHashMap<>(overrides);
       next.put(slot, override);

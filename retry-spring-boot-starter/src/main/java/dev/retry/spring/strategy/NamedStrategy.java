@@ -8,13 +8,17 @@ import dev.retry.spring.config.FailureFilters;
 import dev.retry.spring.config.Problems;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** One name through all changes of the settings: its present version, its retry and its users. */
+/** One name through all changes of the settings: its present resolved, its retry and its users. */
 public final class NamedStrategy {
 
   /**
@@ -51,6 +55,13 @@ public final class NamedStrategy {
       return stored != null;
     }
 
+    CallKind kind() {
+      if (stored == null) {
+        return CallKind.WAITING;
+      }
+      return stored.hasDeadline() ? CallKind.STORED_WITH_DEADLINE : CallKind.STORED;
+    }
+
     FailureFilters filters(Entry entry) {
       return new FailureFilters(entry, durable()).withAnnotation(method, retryOn, doNotRetryOn);
     }
@@ -67,61 +78,80 @@ public final class NamedStrategy {
   private final StrategyRegistry strategies;
   private final RetryFactory factory;
 
-  /** By all that a check looks at. A list is the key, as a record's first hash code is slow. */
+  /**
+   * The key holds all that a check looks at. It is a list, because the first hash code of a record
+   * is slow.
+   */
   private final Map<List<?>, Use> uses = new LinkedHashMap<>();
 
-  /**
-   * By whether they are durable. Written under the lock of {@link #strategies}, as are the uses.
-   */
-  private final Map<Boolean, Retry> retries = new ConcurrentHashMap<>();
+  /** This map and the uses are written only under the registry's lock. */
+  private final Map<CallKind, Retry> retries = new ConcurrentHashMap<>();
 
-  private volatile ResolvedStrategy version;
+  private volatile Set<CallKind> kindsInUse = Set.of();
+  private volatile ResolvedStrategy resolved;
 
   NamedStrategy(StrategyRegistry strategies, RetryFactory factory, ResolvedStrategy first) {
     this.strategies = strategies;
     this.factory = factory;
-    this.version = first;
+    this.resolved = first;
   }
 
   public String name() {
-    return version.name();
+    return resolved.name();
   }
 
-  public ResolvedStrategy version() {
-    return version;
+  /** Returns what the name means under the settings that are in force now. */
+  public ResolvedStrategy resolved() {
+    return resolved;
   }
 
   public Entry entry() {
-    return version.entry();
+    return resolved.entry();
   }
 
-  /** The engine of its calls that are not stored; null until the application has started. */
+  /** Returns the kinds of call that are known to use this name. */
+  public Set<CallKind> kindsInUse() {
+    return kindsInUse;
+  }
+
+  /**
+   * Returns the engine of the calls that are not stored, or null until the application has started.
+   */
   public @Nullable Engine engine() {
-    Retry retry = retries.get(false);
+    Retry retry = retries.get(CallKind.WAITING);
     return retry == null ? null : Engine.of(retry);
   }
 
-  /** Null if anything is wrong. Each later change of the settings is checked against this use. */
+  /**
+   * Returns the retry for one use, or null after adding a problem. From now on, each change of the
+   * settings is checked against this use.
+   */
   public @Nullable Retry retryFor(Use use, Problems problems) {
     UserBeans.Parts parts = strategies.parts();
     synchronized (strategies.lock()) {
       Problems found = strategies.problems();
-      version.check(use, found);
+      resolved.check(use, found);
       problems.addAll(found);
       if (!found.isEmpty()) {
         return null;
       }
-      Retry retry = retries.get(use.durable());
-      if (retry == null) {
-        retry = Engine.of(factory.create(version, use.durable(), parts)).replaceable();
-        retries.put(use.durable(), retry);
+      if (!retries.containsKey(use.kind())) {
+        replace(use.kind(), factory.create(resolved.appliedTo(use.kind()), parts));
       }
-      if (uses.putIfAbsent(
-              Arrays.asList(use.method(), use.retryOn(), use.doNotRetryOn(), use.durable()), use)
-          == null) {
-        strategies.usesChanged();
-      }
-      return factory.place(name(), retry, use);
+      remember(use);
+      return factory.copyFor(use, name(), Objects.requireNonNull(retries.get(use.kind())));
+    }
+  }
+
+  private void remember(Use use) {
+    String durableName = use.stored() == null ? null : use.stored().name();
+    List<?> identity =
+        Arrays.asList(use.method(), use.retryOn(), use.doNotRetryOn(), use.kind(), durableName);
+    if (uses.putIfAbsent(identity, use) == null) {
+      Set<CallKind> kinds = EnumSet.of(use.kind());
+      kinds.addAll(kindsInUse);
+      kindsInUse = kinds;
+      strategies.logNews();
     }
   }
 
@@ -129,33 +159,41 @@ public final class NamedStrategy {
     return uses.values();
   }
 
+  /** Reports what the next settings would break for the known uses of this name. */
   void check(ResolvedStrategy next, Problems problems) {
     new CaseRules(next, problems).check();
-    if (next.hasEntry() && (uses.isEmpty() || !uses().stream().allMatch(Use::durable))) {
-      next.checkLimit(problems);
-    }
     for (Use use : uses()) {
       next.check(use, problems);
     }
   }
 
-  /** Does all that can fail, and returns the step that puts the version in force. */
+  /**
+   * An entry that no method uses is probably meant for {@code Retries}, so it needs a limit too.
+   */
+  void checkIfUnused(ResolvedStrategy next, Problems problems) {
+    if (next.hasEntry() && uses.isEmpty()) {
+      next.checkLimit(problems);
+    }
+  }
+
+  /** Does everything that can fail, and returns the step that puts the next settings in force. */
   Runnable prepare(ResolvedStrategy next, UserBeans.Parts parts) {
-    Retry plain = factory.create(next, false, parts);
-    Retry durable = retries.containsKey(true) ? factory.create(next, true, parts) : null;
-    return () -> {
-      version = next;
-      replace(false, plain);
-      if (durable != null) {
-        replace(true, durable);
+    Map<CallKind, Retry> created = new EnumMap<>(CallKind.class);
+    for (CallKind kind : CallKind.values()) {
+      if (kind == CallKind.WAITING || retries.containsKey(kind)) {
+        created.put(kind, factory.create(next.appliedTo(kind), parts));
       }
+    }
+    return () -> {
+      resolved = next;
+      created.forEach(this::replace);
     };
   }
 
-  private void replace(boolean durable, Retry next) {
-    Retry known = retries.get(durable);
+  private void replace(CallKind kind, Retry next) {
+    Retry known = retries.get(kind);
     if (known == null) {
-      retries.put(durable, Engine.of(next).replaceable());
+      retries.put(kind, Engine.of(next).replaceable());
     } else {
       Engine.of(known).replace(next);
     }

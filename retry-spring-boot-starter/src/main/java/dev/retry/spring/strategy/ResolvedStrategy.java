@@ -2,8 +2,6 @@ package dev.retry.spring.strategy;
 
 import dev.retry.CircuitBreaker;
 import dev.retry.RetryBudget;
-import dev.retry.Strategy;
-import dev.retry.internal.policy.BuiltInStrategy;
 import dev.retry.spring.config.Entry;
 import dev.retry.spring.config.EntryProperties;
 import dev.retry.spring.config.EntryWaits;
@@ -58,7 +56,9 @@ public record ResolvedStrategy(
     } else if (keys.circuitBreaker() != null) {
       breaker =
           CircuitBreaker.of(
-              keys.circuitBreaker().value(), keys.circuitWindow(), keys.circuitOpenFor());
+              Math.max(keys.circuitBreaker().failureRate(), 0.01),
+              keys.circuitWindow(),
+              keys.circuitOpenFor());
     }
     return new ResolvedStrategy(name, settings, waits, cases, budget, breaker);
   }
@@ -84,14 +84,8 @@ public record ResolvedStrategy(
     return settings.entries().containsKey(Spelling.canonical(name));
   }
 
-  /** Defaults that suit a caller who waits must not end a stored call. */
-  boolean applies(String key, boolean durable) {
-    return !durable || writesItself(key);
-  }
-
-  /** Whether the key comes from an entry of its own, and not from the defaults. */
-  boolean writesItself(String key) {
-    return entry().defaults() != null && entry().own(key) != null;
+  public AppliedSettings appliedTo(CallKind kind) {
+    return new AppliedSettings(this, kind);
   }
 
   /** Reports a bean that would retry for ever although nobody has said so. */
@@ -122,7 +116,7 @@ public record ResolvedStrategy(
     new CaseRules(this, problems).check();
     if (!use.durable()) {
       checkLimit(problems);
-    } else if (!entry().isFaulty() && !hasOwnLimit()) {
+    } else if (!entry().isFaulty() && !appliedTo(use.kind()).hasLimit()) {
       problems.add(
           user
               + " is durable, but the strategy \""
@@ -132,14 +126,7 @@ public record ResolvedStrategy(
               ? "Name a strategy that has its own max-attempts or give-up-after."
               : "Set "
                   + entry().property("max-attempts")
-                  + " or give-up-after. If for ever is meant, set max-attempts: -1.");
+                  + " or give-up-after, or give the method a deadline. If for ever is meant, set max-attempts: -1.");
     }
-  }
-
-  private boolean hasOwnLimit() {
-    Strategy bean = waits.bean();
-    return entry().own("max-attempts") != null
-        || (entry().defaults() != null && waits.hasOwnTimeLimit())
-        || (bean != null && !(bean instanceof BuiltInStrategy builtIn && builtIn.isEndless()));
   }
 }

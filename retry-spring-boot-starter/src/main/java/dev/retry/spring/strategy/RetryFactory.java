@@ -11,7 +11,6 @@ import dev.retry.internal.spi.FailureRule;
 import dev.retry.internal.time.Shutdown;
 import dev.retry.spring.config.EntryProperties;
 import dev.retry.spring.config.EntryWaits;
-import dev.retry.spring.config.FailureFilters;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Spelling;
 import dev.retry.spring.config.Statuses;
@@ -53,33 +52,30 @@ final class RetryFactory {
   }
 
   /** The retry of a name. Its version must have passed its checks. */
-  Retry create(ResolvedStrategy version, boolean durable, UserBeans.Parts parts) {
-    EntryProperties keys = version.entry().values();
-    Retry.Builder builder = Retry.builder(version.waits().strategy()).name(version.name());
-    new FailureFilters(version.entry(), durable)
-        .doNotRetryOn()
-        .keySet()
-        .forEach(builder::doNotRetryOn);
-    builder.maxRetryAfter(
-        version.applies("max-retry-after", durable) ? keys.maxRetryAfter() : FOR_EVER);
-    if (keys.giveUpAfter() != null && version.applies("give-up-after", durable)) {
-      builder.giveUpAfter(keys.giveUpAfter());
-    }
+  Retry create(AppliedSettings applied, UserBeans.Parts parts) {
+    ResolvedStrategy resolved = applied.resolved();
+    EntryProperties keys = resolved.entry().values();
+    Retry.Builder builder = Retry.builder(applied.strategy()).name(resolved.name());
+    applied.filters().doNotRetryOn().keySet().forEach(builder::doNotRetryOn);
+    builder.maxRetryAfter(applied.applies("max-retry-after") ? keys.maxRetryAfter() : FOR_EVER);
+    Optional.ofNullable(applied.giveUpAfter()).ifPresent(builder::giveUpAfter);
+
     if (keys.rethrowLast()) {
       builder.rethrowLast();
     }
     Optional.ofNullable(keys.attemptTimeout()).ifPresent(builder::attemptTimeout);
-    Optional.ofNullable(version.budget()).ifPresent(builder::budget);
-    Optional.ofNullable(version.breaker()).ifPresent(builder::circuitBreaker);
+    Optional.ofNullable(applied.applies("budget") ? resolved.budget() : null)
+        .ifPresent(builder::budget);
+    Optional.ofNullable(resolved.breaker()).ifPresent(builder::circuitBreaker);
     Optional.ofNullable(parts.clock()).ifPresent(builder::clock);
     Optional.ofNullable(parts.executor()).ifPresent(builder::executor);
-    Retry.Builder hosted = Engine.of(builder.build()).hostedBy(new Keys(version)).toBuilder();
-    parts.customizers().forEach(customizer -> customizer.customize(version.name(), hosted));
+    Retry.Builder hosted = Engine.of(builder.build()).hostedBy(new Keys(applied)).toBuilder();
+    parts.customizers().forEach(customizer -> customizer.customize(resolved.name(), hosted));
     return hosted.build();
   }
 
   /** A copy for one use, which follows the name's retry through every change. */
-  Retry place(String name, Retry retry, Use use) {
+  Retry copyFor(Use use, String name, Retry retry) {
     Retry.Builder builder =
         Engine.of(retry).placed(use.method(), use.retryOn(), use.guard()).toBuilder();
     use.doNotRetryOn().forEach(builder::doNotRetryOn);
@@ -93,14 +89,15 @@ final class RetryFactory {
     return builder.build();
   }
 
-  private FailureCase caseOf(EntryWaits waits) {
+  private FailureCase caseOf(EntryWaits waits, AppliedSettings applied) {
     List<Class<? extends Throwable>> types = waits.entry().ownTypes();
     Statuses statuses = Statuses.parse(waits.entry().ownStatuses());
     Predicate<Throwable> takes =
         failure ->
             types.stream().anyMatch(type -> Causes.any(failure, type::isInstance))
                 || rules.hasStatus(failure, statuses);
-    return new FailureCase(Spelling.canonical(waits.entry().name()), takes, waits.asCase());
+    return new FailureCase(
+        Spelling.canonical(waits.entry().name()), takes, applied.strategyOf(waits));
   }
 
   /** The keys for which the builder has no method. */
@@ -112,14 +109,15 @@ final class RetryFactory {
     private final List<FailureCase> cases;
     private final FailureRule rule;
 
-    Keys(ResolvedStrategy version) {
-      name = version.name();
-      off = version.isOff();
-      values = version.entry().values();
-      cases = version.cases().stream().map(RetryFactory.this::caseOf).toList();
-      rule =
-          rules.forStatuses(
-              values.retryOnStatus().isEmpty() ? null : Statuses.parse(values.retryOnStatus()));
+    Keys(AppliedSettings applied) {
+      ResolvedStrategy resolved = applied.resolved();
+      name = resolved.name();
+      off = resolved.isOff();
+      values = resolved.entry().values();
+      cases = resolved.cases().stream().map(taker -> caseOf(taker, applied)).toList();
+      Statuses listed =
+          values.retryOnStatus().isEmpty() ? null : Statuses.parse(values.retryOnStatus());
+      rule = rules.forStatuses(listed);
     }
 
     @Override

@@ -133,12 +133,12 @@ public final class StrategyRegistry {
     List<NamedStrategy> all = all();
     synchronized (lock) {
       Problems found = problems();
-      all.forEach(named -> named.check(named.version(), found));
+      all.forEach(named -> named.check(named.resolved(), found));
       problems.addAll(found);
       started = true;
       if (found.isEmpty()) {
         // Also a retry that is in use already: a customizer may not have existed then.
-        all.forEach(named -> named.prepare(named.version(), parts()).run());
+        all.forEach(named -> named.prepare(named.resolved(), parts()).run());
         factory.observer().inForce(all);
       }
     }
@@ -147,12 +147,15 @@ public final class StrategyRegistry {
   /** Once the methods are known: warns of settings that do not do what their author thinks. */
   public void warnOfIdle() {
     synchronized (lock) {
+      var problems = new Problems();
+      all().forEach(named -> named.checkIfUnused(named.resolved(), problems));
+      problems.throwIfAny();
       inUse = true;
-      usesChanged();
+      logNews();
     }
   }
 
-  void usesChanged() {
+  void logNews() {
     warnings.update(settings, inUse ? all() : List.of());
   }
 
@@ -183,7 +186,7 @@ public final class StrategyRegistry {
   /** What start-up would refuse in these settings. Nothing is built, so no customizer runs. */
   Problems problemsOf(List<RawProperty> written) {
     Settings next = read(written);
-    var unused = checkedVersions(next);
+    var unused = resolveAndCheck(next);
     return next.problems();
   }
 
@@ -191,19 +194,23 @@ public final class StrategyRegistry {
     return new SettingsReader(strategyBeans.names(), classes, atStart).read(written);
   }
 
-  private Map<NamedStrategy, ResolvedStrategy> checkedVersions(Settings next) {
-    Map<NamedStrategy, ResolvedStrategy> versions = new LinkedHashMap<>();
+  private Map<NamedStrategy, ResolvedStrategy> resolveAndCheck(Settings next) {
+    Map<NamedStrategy, ResolvedStrategy> resolved = new LinkedHashMap<>();
     for (NamedStrategy named : all()) {
-      versions.put(named, ResolvedStrategy.of(named.name(), next, strategyBeans, named.version()));
+      resolved.put(named, ResolvedStrategy.of(named.name(), next, strategyBeans, named.resolved()));
     }
     for (String name : next.names()) {
       if (settings.declared(name) == null) {
         ResolvedStrategy first = ResolvedStrategy.of(name, next, strategyBeans, null);
-        versions.put(new NamedStrategy(this, factory, first), first);
+        resolved.put(new NamedStrategy(this, factory, first), first);
       }
     }
-    versions.forEach((named, version) -> named.check(version, next.problems()));
-    return versions;
+    resolved.forEach(
+        (named, strategy) -> {
+          named.check(strategy, next.problems());
+          named.checkIfUnused(strategy, next.problems());
+        });
+    return resolved;
   }
 
   /**
@@ -214,22 +221,22 @@ public final class StrategyRegistry {
    */
   Runnable prepare(List<RawProperty> written) {
     Settings next = read(written);
-    Map<NamedStrategy, ResolvedStrategy> versions = checkedVersions(next);
+    Map<NamedStrategy, ResolvedStrategy> resolved = resolveAndCheck(next);
     if (!next.problems().isEmpty()) {
       throw new IllegalArgumentException(next.problems().report());
     }
     UserBeans.Parts parts = parts();
     List<Runnable> steps = new ArrayList<>();
-    versions.forEach((named, version) -> steps.add(named.prepare(version, parts)));
+    resolved.forEach((named, strategy) -> steps.add(named.prepare(strategy, parts)));
     return () -> {
       steps.forEach(Runnable::run);
-      versions
+      resolved
           .keySet()
           .forEach(named -> byCanonicalName.put(Spelling.canonical(named.name()), named));
       settings = next;
       byCanonicalName.keySet().removeIf(name -> next.declared(name) == null);
       shutdown.wakeAll();
-      usesChanged();
+      logNews();
       if (started) {
         factory.observer().inForce(all());
       }

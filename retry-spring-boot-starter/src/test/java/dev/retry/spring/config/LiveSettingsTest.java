@@ -493,13 +493,13 @@ class LiveSettingsTest {
           try {
             for (int change = 0; change < 10_000; change++) {
               settings.override("api", "budget-tokens", String.valueOf(1000 + change), ofHours(1));
-              ResolvedStrategy version =
-                  context.getBean(StrategyRegistry.class).find("api").version();
+              ResolvedStrategy resolved =
+                  context.getBean(StrategyRegistry.class).find("api").resolved();
               old.addAll(
                   List.of(
-                      new WeakReference<>(version.settings()),
-                      new WeakReference<>(version.budget()),
-                      new WeakReference<>(version.entry().own("budget-tokens").text())));
+                      new WeakReference<>(resolved.settings()),
+                      new WeakReference<>(resolved.budget()),
+                      new WeakReference<>(resolved.entry().own("budget-tokens").text())));
             }
           } finally {
             done.set(true);

@@ -131,6 +131,52 @@ class EndpointWritesTest {
     assertThat(calls()).isEqualTo(3);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"expiresIn", "expires-in", "expires_in", "ExpiresIn"})
+  void anExpiryCountsInAnySpelling(String field) throws Exception {
+    assertThat(as("ops", post(OFF.replace("expiresIn", field))).statusCode()).isEqualTo(200);
+
+    String all = as("ops", OperatedApp.request(port, "/actuator/retry")).body();
+    assertThat(JsonPath.<Boolean>read(all, "$.writable")).isTrue();
+    assertThat(JsonPath.<Boolean>read(all, "$.details.metered.off")).isTrue();
+    assertThat(JsonPath.<String>read(all, "$.details.metered.overrides[0].key")).isEqualTo("type");
+    assertThat(Instant.parse(JsonPath.read(all, "$.details.metered.overrides[0].expiresAt")))
+        .isBetween(Instant.now().plusSeconds(1700), Instant.now().plusSeconds(1800));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    "expireIn": "30m"                      | Did you mean "expiresIn"?
+    "ttl": "30m"                           | does not know "ttl"
+    "expiresIn": "1m", "expires-in": "30m" | in two spellings
+    """)
+  void aFieldThatIsNotKnownIsA400AndChangesNothing(String fields, String why) throws Exception {
+    HttpResponse<String> answer =
+        as("ops", post("{\"key\": \"type\", \"value\": \"never\", " + fields + "}"));
+
+    assertThat(answer.statusCode()).isEqualTo(400);
+    assertThat(JsonPath.<String>read(answer.body(), "$.error")).contains(why);
+    assertThat(calls()).isEqualTo(3);
+  }
+
+  @Test
+  void aDeleteThatNamesOneKeyDoesNotResetThemAll() throws Exception {
+    settings.override("metered", "type", "never");
+
+    assertThat(
+            as("ops", OperatedApp.request(port, "/actuator/retry/metered?key=delay").DELETE())
+                .statusCode())
+        .isEqualTo(400);
+    assertThat(calls()).isEqualTo(1);
+    assertThat(
+            as("ops", OperatedApp.request(port, "/actuator/retry/metered?_csrf=token").DELETE())
+                .statusCode())
+        .isEqualTo(200);
+  }
+
   @Test
   void theRulesOfSpringSecurityApply() throws Exception {
     assertThat(send(post(OFF)).statusCode()).isEqualTo(401);
@@ -224,6 +270,8 @@ class EndpointWritesTest {
                 "--retry.endpoint.writable=true")) {
       int other = readOnly.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
       assertThat(send("GET", other, "/actuator/retry/metered").statusCode()).isEqualTo(200);
+      assertThat(JsonPath.<Boolean>read(send("GET", other, "/actuator/retry").body(), "$.writable"))
+          .isFalse();
       assertThat(send(OperatedApp.post(other, "/actuator/retry/metered", OFF)).statusCode())
           .isEqualTo(405);
       assertThat(send("DELETE", other, "/actuator/retry/metered").statusCode()).isEqualTo(405);

@@ -12,6 +12,7 @@ import dev.retry.spring.fixture.Flaky;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 import org.skyscreamer.jsonassert.JSONAssert;
 import org.skyscreamer.jsonassert.JSONCompareMode;
@@ -122,6 +123,34 @@ class RetryEndpointTest {
            {"calls": 2, "retries": 10, "outcomes": {"success": 1, "attempts_exhausted": 1}}}],
          "counts": {"calls": 3, "retries": 11, "outcomes": {"success": 2, "attempts_exhausted": 1}}}
         """);
+  }
+
+  @Test
+  void theListSaysWhichInstanceAnswersAndWhatARequestMayChange() throws Exception {
+    assertThat(read("", "$.instance.pid")).hasToString("" + ProcessHandle.current().pid());
+    assertThat(read("", "$.writable")).isEqualTo(false);
+    assertThat(read("", "$.entryKeys[?(@.overridable == false)].key"))
+        .isEqualTo(List.of("retry-on", "do-not-retry-on", "pointcut"));
+    assertThat(read("", "$.entryKeys[?(@.key == 'jitter')].choices.*"))
+        .asInstanceOf(InstanceOfAssertFactories.LIST)
+        .containsExactlyInAnyOrder("full", "equal", "none");
+  }
+
+  @Test
+  void theListHasCountsAndWaitsAsNumbers() throws Exception {
+    assertThatThrownBy(() -> retries.get("legacy").call(Flaky.down()::call))
+        .isInstanceOf(RetryLimitExceededException.class);
+    retries.get("legacy").run(() -> {});
+
+    assertJson(
+        "",
+        JSONCompareMode.STRICT_ORDER,
+        """
+      {"details": {
+         "legacy": {"calls": 2, "retries": 0, "failures": 1, "off": true, "overrides": [], "waits": []},
+         "payments": {"waits": [{"minMillis": 0, "maxMillis": 100}, {"minMillis": 0, "maxMillis": 200},
+                                {"minMillis": 0, "maxMillis": 400}]}}}
+      """);
   }
 
   @Test
