@@ -4,10 +4,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.lang.reflect.Modifier;
-import java.util.stream.Stream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,19 +28,25 @@ class ArchitectureTest {
       textBlock =
           """
           org.springframework.transaction.. org.springframework.dao.. ; transaction.*
-          org.springframework.orm.. jakarta.persistence..             ; transaction.Jpa
+          org.springframework.orm.. jakarta.persistence..             ; transaction.JpaResources
           io.r2dbc..                                                  ; transaction.DatabaseFailures
-          org.springframework.web.. org.springframework.http..        ; client.(SpringWeb|WebClient)Reader
+          org.springframework.web.. org.springframework.http..        ; client.((SpringWeb|WebClient)Reader|ApacheRetryProbe)
           org.springframework.web.reactive..                          ; client.WebClientReader
+          org.apache.hc..                                             ; client.ApacheRetryProbe
           feign..                                                     ; client.FeignReader
           io.grpc..                                                   ; client.GrpcReader
           com.mongodb..                                               ; client.MongoLabels
+          software.amazon.awssdk..                                    ; client.AwsReader
+          com.stripe..                                                ; client.StripeReader
+          com.openai..                                                ; client.OpenAiReader
+          com.anthropic..                                             ; client.AnthropicReader
+          org.springframework.ai..                                    ; client.SpringAiReader
           reactor.. org.reactivestreams..                             ; reactive.*
-          kotlin.. kotlinx..                                          ; reactive.(Flow.*|SuspendAdapter|ThreadElement)
+          kotlin.. kotlinx..                                          ; reactive.(Flow.*|SuspendAdapter|ThreadLocalsElement)
           io.micrometer.core..                                        ; observe.(Method)?Meters
           io.micrometer.observation..                                 ; observe.Observations
           io.micrometer.context..                                     ; context.PropagationCarrier
-          org.springframework.boot.actuate..                          ; observe.(ActuatorConfiguration|RetryEndpoint.*|WritesAllowed)
+          org.springframework.boot.actuate..                          ; observe.(ActuatorConfiguration|RetryEndpoint.*|WritesAllowed|KnownParameters)
           org.springframework.security..                              ; context.SecurityCarrier
           org.slf4j..                                                 ; context.MdcCarrier
           org.mockito..                                               ; check.BeanCheck
@@ -53,25 +63,49 @@ class ArchitectureTest {
         .check(STARTER);
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = ';',
-      textBlock =
-          """
-          config ; method check transaction reactive client context observe autoconfigure
-          method ; check transaction reactive client context observe autoconfigure
-          """)
-  void arrowsPointOneWay(String lower, String higher) {
-    noClasses()
-        .that()
-        .resideInAPackage("dev.retry.spring." + lower)
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(
-            Stream.of(higher.split(" ", -1))
-                .map("dev.retry.spring."::concat)
-                .toArray(String[]::new))
-        .check(STARTER);
+  /** Each folder, and the folders that it may use. All may use the API, which uses none of them. */
+  private static final String ARROWS =
+      """
+      config          :
+      config.validate : config
+      config.read     : config config.validate
+      strategy        : config config.validate config.read
+      context         :
+      client          : config strategy
+      method          : config strategy
+      transaction     : config method
+      reactive        : context method
+      check           : config strategy method
+      observe         : config config.read strategy context
+      autoconfigure   : config strategy context client method transaction reactive check observe
+      """;
+
+  @Test
+  void arrowsBetweenFoldersPointOnlyWhereTheTableSays() {
+    Map<String, List<String>> allowed = new HashMap<>(Map.of("", List.of()));
+    ARROWS
+        .lines()
+        .map(line -> List.of(line.strip().split("[ :]+")))
+        .forEach(names -> allowed.put(names.get(0), names));
+
+    assertThat(STARTER.stream().map(ArchitectureTest::folderOf)).isSubsetOf(allowed.keySet());
+    assertThat(
+            STARTER.stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(
+                    arrow ->
+                        arrow.getTargetClass().getPackageName().startsWith("dev.retry.spring."))
+                .filter(
+                    arrow ->
+                        !allowed
+                            .get(folderOf(arrow.getOriginClass()))
+                            .contains(folderOf(arrow.getTargetClass())))
+                .map(Dependency::getDescription))
+        .isEmpty();
+  }
+
+  private static String folderOf(JavaClass type) {
+    return type.getPackageName().replaceFirst("dev\\.retry\\.spring\\.?", "");
   }
 
   @Test

@@ -6,7 +6,7 @@ import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
 
-/** Makes sure that something creates proxies, even with {@code spring.aop.auto=false}. */
+/** Registers Spring's proxy creator if nothing else has, as with {@code spring.aop.auto=false}. */
 final class ProxyCreatorRegistrar implements ImportBeanDefinitionRegistrar {
 
   private final Environment environment;

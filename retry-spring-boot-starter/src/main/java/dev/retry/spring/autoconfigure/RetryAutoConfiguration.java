@@ -4,6 +4,7 @@ import static org.springframework.beans.factory.config.BeanDefinition.ROLE_INFRA
 
 import dev.retry.spring.Retries;
 import dev.retry.spring.check.StartupCheck;
+import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.method.RetryInterceptor;
@@ -27,8 +28,9 @@ import org.springframework.context.annotation.Role;
 import org.springframework.core.PriorityOrdered;
 
 /**
- * The starter's beans. None has a parameter, since each would cost a search through all of the
- * application's. The names have a prefix, as other retry libraries own the plain ones.
+ * Declares the starter's beans, most of which {@link Wiring} builds. No bean method has a
+ * parameter, because each parameter would cost a search through all of the application's beans. The
+ * names have a prefix, because other retry libraries own the plain ones.
  */
 @AutoConfiguration(afterName = "org.springframework.boot.autoconfigure.aop.AopAutoConfiguration")
 @Role(ROLE_INFRASTRUCTURE)
@@ -106,21 +108,24 @@ public class RetryAutoConfiguration implements ApplicationContextAware {
   }
 
   @Bean
-  StartUp devRetryStartUp() {
-    return new StartUp(wiring());
+  StartupProcessor devRetryStartUp() {
+    return new StartupProcessor(wiring());
   }
 
   @Bean
-  Listening devRetryListening() {
-    return new Listening(wiring().transactions);
+  TransactionManagerProcessor devRetryListening() {
+    return new TransactionManagerProcessor(wiring().transactions);
   }
 
-  /** Comes last, so that it sees each bean's proxy. */
-  static final class StartUp implements BeanPostProcessor, SmartInitializingSingleton {
+  /**
+   * Shows each bean to the start-up check, and starts the library once all singletons exist. It is
+   * the last post-processor, so that it sees each bean's proxy.
+   */
+  static final class StartupProcessor implements BeanPostProcessor, SmartInitializingSingleton {
     private final Wiring wiring;
     private final StartupCheck check;
 
-    StartUp(Wiring wiring) {
+    StartupProcessor(Wiring wiring) {
       this.wiring = wiring;
       this.check = wiring.check();
     }
@@ -133,16 +138,20 @@ public class RetryAutoConfiguration implements ApplicationContextAware {
 
     @Override
     public void afterSingletonsInstantiated() {
-      wiring.started();
-      check.run();
+      Problems problems = wiring.strategies.problems();
+      wiring.started(problems);
+      check.run(problems);
     }
   }
 
-  /** Comes first, so that it also sees a manager that another post-processor needs. */
-  static final class Listening implements BeanPostProcessor, PriorityOrdered {
+  /**
+   * Adds our listener to each transaction manager. It is among the first post-processors, so that
+   * it also sees a manager that another post-processor needs.
+   */
+  static final class TransactionManagerProcessor implements BeanPostProcessor, PriorityOrdered {
     private final @Nullable Transactions transactions;
 
-    Listening(@Nullable Transactions transactions) {
+    TransactionManagerProcessor(@Nullable Transactions transactions) {
       this.transactions = transactions;
     }
 

@@ -9,7 +9,7 @@ import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.FallbackMethod;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
-import dev.retry.spring.method.Spel;
+import dev.retry.spring.method.SpelExpressions;
 import dev.retry.spring.method.TargetCall;
 import dev.retry.spring.strategy.StrategyRegistry;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +23,8 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 
 /**
- * Registers what is only reached by name: exception classes, fallbacks, and what {@code until}
- * reads.
+ * Tells a native image of what is reached only by name: exception classes, fallbacks, and what
+ * {@code key} and {@code until} read.
  */
 final class RetryHints implements BeanFactoryInitializationAotProcessor {
 
@@ -56,19 +56,19 @@ final class RetryHints implements BeanFactoryInitializationAotProcessor {
   }
 
   private static void register(Placement placement, ReflectionHints hints) {
-    BeanMethod site = placement.site();
-    hints.registerMethod(site.method(), ExecutableMode.INVOKE);
+    BeanMethod beanMethod = placement.beanMethod();
+    hints.registerMethod(beanMethod.method(), ExecutableMode.INVOKE);
     for (FallbackMethod fallback :
-        FallbackMethod.allFor(site, placement.annotation().fallback().strip())) {
-      hints.registerMethod(fallback.site().method(), ExecutableMode.INVOKE);
+        FallbackMethod.allFor(beanMethod, placement.annotation().fallback().strip())) {
+      hints.registerMethod(fallback.beanMethod().method(), ExecutableMode.INVOKE);
       if (fallback.failureType() != null) {
         // A stored call may need a stand-in for a failure that happened in another process.
         hints.registerType(fallback.failureType(), MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
       }
     }
     if (!placement.annotation().until().isBlank()) {
-      Spel.registerReadable(site.returnType(), hints);
+      SpelExpressions.registerReadable(beanMethod.returnType(), hints);
     }
-    ArgumentExpression.registerHints(placement.annotation().key(), site, hints);
+    ArgumentExpression.registerHints(placement.annotation().key(), beanMethod, hints);
   }
 }

@@ -36,11 +36,13 @@ public final class ShutdownSteps
 
   @Override
   public void onApplicationEvent(ContextClosedEvent event) {
-    // A child context's events arrive here too.
+    // A child context's events arrive here too, and must not end the parent's waits.
     if (event.getApplicationContext().equals(context)) {
       shutdown.begin(grace);
       if (!running) {
-        shutdown.end(); // Spring does not stop what is stopped, and the web server has drained.
+        // Spring will not call stop() on a context that is already stopped, and its web server has
+        // drained.
+        shutdown.end();
       }
     }
   }
@@ -79,7 +81,7 @@ public final class ShutdownSteps
     return running;
   }
 
-  /** A context that fails to start gets here without the other steps. */
+  /** Ends all waits. A context that fails to start arrives here without the earlier steps. */
   @Override
   public void destroy() {
     shutdown.begin(Duration.ZERO);

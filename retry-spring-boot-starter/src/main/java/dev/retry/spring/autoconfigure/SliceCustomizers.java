@@ -15,7 +15,8 @@ import org.springframework.test.context.MergedContextConfiguration;
 import org.springframework.test.context.TestContextAnnotationUtils;
 
 /**
- * A slice turns auto-configuration off, which would silently turn retries off. This turns them on.
+ * Keeps retries working in a test slice. A slice turns auto-configuration off, which would silently
+ * turn retries off too.
  */
 final class SliceCustomizers implements ContextCustomizerFactory {
 
@@ -33,7 +34,9 @@ final class SliceCustomizers implements ContextCustomizerFactory {
     return override.isPresent() && !override.getBoolean("enabled") ? new AddRetries() : null;
   }
 
-  /** All are equal, so that test classes still share contexts. */
+  /**
+   * It is a record so that all instances are equal, and test classes still share their contexts.
+   */
   private record AddRetries() implements ContextCustomizer {
     @Override
     public void customizeContext(

@@ -10,7 +10,7 @@ import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.context.Carriers;
 import dev.retry.spring.method.BeanMethod;
-import dev.retry.spring.method.Guards;
+import dev.retry.spring.method.GuardFactory;
 import dev.retry.spring.method.JdkAdapter;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
@@ -36,8 +36,8 @@ import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcesso
 import org.springframework.util.ClassUtils;
 
 /**
- * The starter's parts, put together with {@code new}. It is made before post-processing is set up,
- * so it makes none of the application's beans; the parts fetch those later.
+ * Puts the starter's parts together. It runs before Spring has set up its post-processors, so it
+ * must make none of the application's beans. The parts fetch those later.
  */
 final class Wiring {
 
@@ -72,7 +72,7 @@ final class Wiring {
     strategies.observeWith(observers);
     transactions = has(TRANSACTIONS) ? new Transactions(beans) : null;
     placements = new Placements(strategies.settings(), beans);
-    Guards guards = transactions == null ? site -> Guard.NONE : transactions;
+    GuardFactory guards = transactions == null ? beanMethod -> Guard.NONE : transactions;
     methods = new RetriedMethods(placements, strategies, guards, this::adapter, environment, beans);
   }
 
@@ -92,16 +92,20 @@ final class Wiring {
         strategies,
         placements,
         methods,
-        site -> transactions != null && transactions.isTransactional(site),
-        site -> transactions != null && transactions.writes(site));
+        beanMethod -> transactions != null && transactions.isTransactional(beanMethod),
+        beanMethod -> transactions != null && transactions.writes(beanMethod));
   }
 
-  /** Fetches beans now, so that no call has to and a closing context is never asked. */
-  void started() {
+  /**
+   * Fetches the application's beans once all exist, so that no call has to and a closing context is
+   * never asked. Then it puts the settings in force.
+   */
+  void started(Problems problems) {
     readers = readers();
     if (transactions != null) {
       transactions.started();
     }
+    strategies.started(problems);
   }
 
   private List<ResponseReader> readers() {
@@ -116,27 +120,32 @@ final class Wiring {
         return found;
       }
     }
-    BeanMethod site = placement.site();
-    if (site.annotation("dev.retry.durable.Durable") != null) {
+    BeanMethod beanMethod = placement.beanMethod();
+    if (placement.others().containsKey("dev.retry.durable.Durable")) {
       Logs.RETRY.warn(
-          site.name()
+          beanMethod.name()
               + " is @Durable, but this context lacks the auto-configuration of durable calls, as a test slice does."
               + " Its calls are not stored: they run in place, and end with the process. To store them, use @SpringBootTest"
               + " or stop excluding DurableAutoConfiguration.");
     }
     ReturnAdapter reactive = null;
-    if (site.usesCoroutines()) {
+    if (beanMethod.usesCoroutines()) {
       if (hasReactor && has("kotlinx.coroutines.reactor.MonoKt")) {
         reactive =
-            site.isSuspending() ? SuspendAdapter.of(site, carriers) : FlowAdapter.of(carriers);
+            beanMethod.isSuspending()
+                ? SuspendAdapter.of(beanMethod, carriers)
+                : FlowAdapter.of(carriers);
       }
     } else if (hasReactor) {
-      reactive = PublisherAdapter.of(site, carriers);
+      reactive = PublisherAdapter.of(beanMethod, carriers);
     }
-    return reactive == null ? JdkAdapter.of(site, this::isAsyncEnabled, problems) : reactive;
+    return reactive == null ? JdkAdapter.of(beanMethod, this::isAsyncEnabled, problems) : reactive;
   }
 
-  /** A parent context's processor does not count, and its bean name differs in Spring 6 and 7. */
+  /**
+   * Searches by type, because the processor's bean name differs between Spring 6 and 7. A parent
+   * context's processor does not count.
+   */
   private boolean isAsyncEnabled() {
     return beans.getBeanNamesForType(AsyncAnnotationBeanPostProcessor.class, false, false).length
         > 0;
@@ -146,7 +155,10 @@ final class Wiring {
     return ClassUtils.isPresent(type, beans.getBeanClassLoader());
   }
 
-  /** Holds no lock while beans are made, as making one may run a retried method. */
+  /**
+   * Fetches a value on first use. It holds no lock meanwhile, because making a bean may run a
+   * retried method.
+   */
   private static <T> Supplier<T> later(Supplier<T> fetch) {
     var known = new AtomicReference<@Nullable T>();
     return () -> {

@@ -26,10 +26,10 @@ import org.springframework.cache.interceptor.BeanFactoryCacheOperationSourceAdvi
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.util.ClassUtils;
 
-/** Warns where a method's retry and its other advice or settings undo each other in silence. */
+/** Warns where a method's retry and its other advice or settings silently defeat each other. */
 final class AdviceConflicts {
 
-  /** The packages whose annotations only work through a proxy. */
+  /** Matches the names of annotations that work only through a proxy. */
   private static final String ADVICE =
       "(org\\.springframework\\.(cache|resilience|retry|security\\.access(\\.prepost)?)(\\.annotation)?"
           + "|io\\.github\\.resilience4j\\.\\w+\\.annotation)\\.\\w+"
@@ -46,21 +46,22 @@ final class AdviceConflicts {
     this.writing = writing;
   }
 
-  /** These are all the retried methods of one class. */
+  /** Checks all retried methods of one class together, because they may share fallbacks. */
   void warn(List<RetriedMethod> methods) {
     Map<BeanMethod, Boolean> reached = new LinkedHashMap<>();
     for (RetriedMethod method : methods) {
       if (method.accepted() != null) {
-        warnOfUntil(method.site(), method.strategy().entry());
+        warnOfUntil(method.beanMethod(), method.strategy().entry());
       }
       Fallback fallback = method.fallback();
       if (fallback != null) {
-        warnOfIdleTypes(method.site(), fallback);
+        warnOfIdleTypes(method.beanMethod(), fallback);
         var stops = new ArrayList<>(List.of(method.placement().annotation().doNotRetryOn()));
         stops.addAll(new FailureFilters(method.strategy().entry()).doNotRetryOn().keySet());
-        // An overload may be there for another method that names it.
+        // An overload that this method never reaches may be meant for another method that names the
+        // same fallback.
         for (FallbackMethod one : fallback.overloads()) {
-          reached.merge(one.site(), fallback.mayRun(one, stops), Boolean::logicalOr);
+          reached.merge(one.beanMethod(), fallback.mayRun(one, stops), Boolean::logicalOr);
         }
       }
     }
@@ -68,20 +69,23 @@ final class AdviceConflicts {
     warnOfMisfits(reached.keySet(), methods);
   }
 
-  /** An overload that takes a failure was meant as a fallback, of ours or of another library. */
+  /**
+   * Warns of an overload that takes a failure, and so was meant as a fallback, but that neither we
+   * nor another library would call.
+   */
   private static void warnOfMisfits(Set<BeanMethod> fallbacks, List<RetriedMethod> methods) {
     if (fallbacks.isEmpty()) {
       return;
     }
     List<BeanMethod> all = BeanMethod.allOf(fallbacks.iterator().next().type());
-    for (BeanMethod site : all) {
-      if (!fallbacks.contains(site)
-          && fallbacks.stream().anyMatch(one -> one.methodName().equals(site.methodName()))
-          && site.parameters().stream().anyMatch(Throwable.class::isAssignableFrom)
-          && methods.stream().noneMatch(method -> method.site().equals(site))
-          && all.stream().noneMatch(other -> OtherLibraries.fallsBackOn(other, site))) {
+    for (BeanMethod beanMethod : all) {
+      if (!fallbacks.contains(beanMethod)
+          && fallbacks.stream().anyMatch(one -> one.methodName().equals(beanMethod.methodName()))
+          && beanMethod.parameters().stream().anyMatch(Throwable.class::isAssignableFrom)
+          && methods.stream().noneMatch(method -> method.beanMethod().equals(beanMethod))
+          && all.stream().noneMatch(other -> OtherLibraries.fallsBackOn(other, beanMethod))) {
         Logs.RETRY.warn(
-            nameOf(site)
+            nameOf(beanMethod)
                 + " can never run, as it fits no method that names it. Give it that method's return"
                 + " type, and its parameters or none, with the failure last.");
       }
@@ -92,29 +96,29 @@ final class AdviceConflicts {
     return "The fallback " + fallback.name() + "(" + fallback.parameterNames() + ")";
   }
 
-  private void warnOfUntil(BeanMethod site, Entry entry) {
-    if (entry.values().afterCommit() != AfterCommit.RETRY && writing.test(site)) {
+  private void warnOfUntil(BeanMethod beanMethod, Entry entry) {
+    if (entry.values().afterCommit() != AfterCommit.RETRY && writing.test(beanMethod)) {
       Logs.RETRY.warn(
-          site.name()
+          beanMethod.name()
               + " has until and a read-write transaction, so each attempt whose result is rejected"
               + " commits its writes. Make the transaction readOnly, or if the work is idempotent"
               + " set after-commit: retry.");
     }
-    if (cachesEverything(site)
+    if (cachesEverything(beanMethod)
         && !others.isOutside(BeanFactoryCacheOperationSourceAdvisor.class.getName())) {
       Logs.RETRY.warn(
-          site.name()
+          beanMethod.name()
               + " has until and @Cacheable, so a rejected result is cached and every later attempt"
               + " gets it again. Give @Cacheable an unless that is the opposite of until.");
     }
-    warnIfInherited(site, entry, "budget", entry.values().budget());
-    warnIfInherited(site, entry, "circuit-breaker", entry.values().circuitBreaker());
+    warnIfInherited(beanMethod, entry, "budget", entry.values().budget());
+    warnIfInherited(beanMethod, entry, "circuit-breaker", entry.values().circuitBreaker());
   }
 
-  private static boolean cachesEverything(BeanMethod site) {
-    MergedAnnotation<?> group = site.annotation(Caching.class.getName());
+  private static boolean cachesEverything(BeanMethod beanMethod) {
+    MergedAnnotation<?> group = beanMethod.annotation(Caching.class.getName());
     return Stream.concat(
-            Stream.ofNullable(site.annotation(Cacheable.class.getName())),
+            Stream.ofNullable(beanMethod.annotation(Cacheable.class.getName())),
             group == null
                 ? Stream.empty()
                 : Stream.of(group.getAnnotationArray("cacheable", Cacheable.class)))
@@ -122,13 +126,13 @@ final class AdviceConflicts {
   }
 
   private static void warnIfInherited(
-      BeanMethod site, Entry entry, String key, @Nullable Object value) {
+      BeanMethod beanMethod, Entry entry, String key, @Nullable Object value) {
     boolean bare = entry.name().equals(Settings.DEFAULT);
     if (value != null && (bare || entry.own(key) == null)) {
       Logs.RETRY.warn(
           "%s has until and inherits %s. Each rejected result counts as a failure there, so polling can end early. %s"
               .formatted(
-                  site.name(),
+                  beanMethod.name(),
                   entry.place(key),
                   bare
                       ? "Give the method a strategy of its own with " + key + ": none."
@@ -136,7 +140,7 @@ final class AdviceConflicts {
     }
   }
 
-  private static void warnOfIdleTypes(BeanMethod site, Fallback fallback) {
+  private static void warnOfIdleTypes(BeanMethod beanMethod, Fallback fallback) {
     for (Class<? extends Throwable> type : fallback.on()) {
       if (Error.class.isAssignableFrom(type)
           || InterruptedException.class.isAssignableFrom(type)
@@ -144,11 +148,11 @@ final class AdviceConflicts {
           || type == RetryCancelledException.class) {
         Logs.RETRY.warn(
             "fallbackOn on %s names %s, but a fallback never answers an Error or a cancellation. Remove it."
-                .formatted(site.name(), type.getName()));
+                .formatted(beanMethod.name(), type.getName()));
       } else if (fallback.overloads().stream().noneMatch(one -> one.takes(type))) {
         Logs.RETRY.warn(
             "fallbackOn on %s names %s, but its fallback only takes a limit, which a hard stop is not, or other types. Add an overload whose last parameter is that type."
-                .formatted(site.name(), type.getName()));
+                .formatted(beanMethod.name(), type.getName()));
       }
     }
   }
@@ -164,7 +168,7 @@ final class AdviceConflicts {
               + " type. Remove one, or name its type in fallbackOn.");
       return;
     }
-    // A class's @Transactional is not meant for a private method, which no proxy could reach.
+    // A class's @Transactional is not meant for a private method, since no proxy could reach that.
     List<String> advice =
         fallback
             .methodAnnotations()

@@ -23,13 +23,13 @@ import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.util.ClassUtils;
 
-/** Everything that is checked of one class of bean. */
+/** Runs all checks on one class of bean. */
 final class BeanCheck {
 
   private final Placements placements;
   private final RetriedMethods methods;
   private final ProxyKinds proxies;
-  private final AdviceConflicts combinations;
+  private final AdviceConflicts conflicts;
   private final OtherLibraries others;
   private final SelfCalls selfCalls = new SelfCalls();
   private final Set<Class<?>> warnedOf = ConcurrentHashMap.newKeySet();
@@ -39,12 +39,12 @@ final class BeanCheck {
       Placements placements,
       RetriedMethods methods,
       ProxyKinds proxies,
-      AdviceConflicts combinations,
+      AdviceConflicts conflicts,
       OtherLibraries others) {
     this.placements = placements;
     this.methods = methods;
     this.proxies = proxies;
-    this.combinations = combinations;
+    this.conflicts = conflicts;
     this.others = others;
   }
 
@@ -59,7 +59,7 @@ final class BeanCheck {
     }
   }
 
-  /** Checks a bean that has not been made. */
+  /** Checks a bean that has not been made yet, by its declared type. */
   void checkDeclared(Class<?> declared, Problems problems) {
     Class<?> type = ClassUtils.getUserClass(declared);
     if (!placements.in(type).isEmpty()) {
@@ -79,7 +79,7 @@ final class BeanCheck {
     List<RetriedMethod> prepared = new ArrayList<>();
     for (Placement placement : placements.in(type)) {
       if (reach.check(placement, problems)) {
-        retried.add(placement.site());
+        retried.add(placement.beanMethod());
         OtherLibraries.checkAlone(placement, problems);
         checkRivals(placement, problems);
         RetriedMethod method =
@@ -97,7 +97,7 @@ final class BeanCheck {
       reach.warnOfSkipped();
       selfCalls.warn(type, retried);
       placements.in(type).forEach(BeanCheck::warnOfCallback);
-      combinations.warn(prepared);
+      conflicts.warn(prepared);
       prepared.forEach(others::warnOfHiddenFailures);
     }
   }
@@ -107,7 +107,7 @@ final class BeanCheck {
       if (placement.origin() == Placement.Origin.METHOD
           && placement.others().containsKey("jakarta.annotation." + callback)) {
         Logs.RETRY.warn(
-            placement.site().name()
+            placement.beanMethod().name()
                 + " is not retried when Spring calls it for @"
                 + callback
                 + ", as that passes no proxy. Use the Retries bean in it.");
@@ -115,16 +115,19 @@ final class BeanCheck {
     }
   }
 
-  /** The class that implements this type may have it. */
+  /**
+   * Whether the fallback is missing from an abstract type. The class that implements the type may
+   * still have it.
+   */
   private static boolean awaitsFallback(Placement placement) {
     String name = placement.annotation().fallback().strip();
-    return !name.isEmpty() && FallbackMethod.allFor(placement.site(), name).isEmpty();
+    return !name.isEmpty() && FallbackMethod.allFor(placement.beanMethod(), name).isEmpty();
   }
 
   private static void checkRivals(Placement placement, Problems problems) {
     if (!placement.rivals().isEmpty()) {
       problems.add(
-          placement.site().name()
+          placement.beanMethod().name()
               + " is matched by "
               + placement.rivals().stream()
                   .map(entry -> entry.property("pointcut"))

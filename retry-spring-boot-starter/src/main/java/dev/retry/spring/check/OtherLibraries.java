@@ -20,7 +20,10 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.util.ClassUtils;
 
-/** What goes wrong beside spring-retry, Spring Framework's retry and Resilience4j. */
+/**
+ * Finds what goes wrong when an application also uses spring-retry, Spring Framework's retry or
+ * Resilience4j.
+ */
 final class OtherLibraries {
 
   private static final String RECOVER = "org.springframework.retry.annotation.Recover";
@@ -37,10 +40,10 @@ final class OtherLibraries {
   }
 
   static void checkAlone(Placement placement, Problems problems) {
-    BeanMethod site = placement.site();
+    BeanMethod beanMethod = placement.beanMethod();
     for (String other : retriesIn(placement.others())) {
       problems.add(
-          site.name()
+          beanMethod.name()
               + " is retried by this library and by @"
               + other
               + ", so the attempts would multiply.",
@@ -55,20 +58,24 @@ final class OtherLibraries {
     return retries;
   }
 
-  /** Tells an application that is half moved what is left. */
+  /**
+   * Tells an application that is partly migrated which methods still have another library's
+   * annotation.
+   */
   void warnOfLeftovers(Set<Class<?>> classes) {
     Map<String, Set<String>> left = new TreeMap<>();
     for (Class<?> type : classes) {
-      List<BeanMethod> sites = BeanMethod.allOf(type);
+      List<BeanMethod> beanMethods = BeanMethod.allOf(type);
       boolean usesSpringRetry =
-          sites.stream().anyMatch(site -> site.annotation(SPRING_RETRY) != null);
-      for (BeanMethod site : sites) {
-        if (site.annotation(RECOVER) == null) {
-          retriesIn(site.annotations())
-              .forEach(by -> left.computeIfAbsent(by, key -> new TreeSet<>()).add(site.name()));
+          beanMethods.stream().anyMatch(beanMethod -> beanMethod.annotation(SPRING_RETRY) != null);
+      for (BeanMethod beanMethod : beanMethods) {
+        if (beanMethod.annotation(RECOVER) == null) {
+          retriesIn(beanMethod.annotations())
+              .forEach(
+                  by -> left.computeIfAbsent(by, key -> new TreeSet<>()).add(beanMethod.name()));
         } else if (!usesSpringRetry) {
           Logs.RETRY.warn(
-              site.name()
+              beanMethod.name()
                   + " has spring-retry's @Recover, which this library ignores. Name the method in"
                   + " @Retryable(fallback = …), make the exception its last parameter, and remove"
                   + " @Recover.");
@@ -99,9 +106,12 @@ final class OtherLibraries {
     }
   }
 
-  /** Whichever of two fallbacks is further in hides every failure from the advice outside it. */
+  /**
+   * Warns where our fallback or Resilience4j's hides every failure from the other library's advice
+   * further out.
+   */
   void warnOfHiddenFailures(RetriedMethod method) {
-    BeanMethod site = method.site();
+    BeanMethod beanMethod = method.beanMethod();
     for (MergedAnnotation<?> theirs : method.placement().others().values()) {
       if (!theirs.getType().getName().startsWith(RESILIENCE4J)) {
         continue;
@@ -121,18 +131,18 @@ final class OtherLibraries {
       if (order <= ourOrder && kind.equals("CircuitBreaker") && method.hasFallback()) {
         Logs.RETRY.warn(
             "%s has a fallback, and Resilience4j's @CircuitBreaker outside it, which sees only answers and never opens. Use the key circuit-breaker in its place, or set retry.advice-order to %d so that it sees each attempt, or move the fallback to its fallbackMethod."
-                .formatted(site.name(), order - 1));
+                .formatted(beanMethod.name(), order - 1));
       }
-      if (order >= ourOrder && answersEverything(site, theirs.getString("fallbackMethod"))) {
+      if (order >= ourOrder && answersEverything(beanMethod, theirs.getString("fallbackMethod"))) {
         Logs.RETRY.warn(
             "%s has Resilience4j's @%s inside the retry, with a fallbackMethod for every exception, so nothing is ever retried. Move the fallback to @Retryable, or narrow its parameter to Resilience4j's own exception, or set retry.advice-order above %d."
-                .formatted(site.name(), kind, order));
+                .formatted(beanMethod.name(), kind, order));
       }
     }
   }
 
-  private static boolean answersEverything(BeanMethod site, String fallbackMethod) {
-    return FallbackMethod.allFor(site, fallbackMethod).stream()
+  private static boolean answersEverything(BeanMethod beanMethod, String fallbackMethod) {
+    return FallbackMethod.allFor(beanMethod, fallbackMethod).stream()
         .map(FallbackMethod::failureType)
         .anyMatch(type -> type != null && type.isAssignableFrom(RuntimeException.class));
   }
@@ -145,7 +155,10 @@ final class OtherLibraries {
             .anyMatch(fallback.methodName()::equals);
   }
 
-  /** Whether the advice of this class is known to run once for a whole call. */
+  /**
+   * Whether the advice of this class is known to be outside the retry, so that it runs once for a
+   * whole call.
+   */
   boolean isOutside(String advice) {
     Integer order = orderOf(advice);
     return order != null && order < ourOrder;

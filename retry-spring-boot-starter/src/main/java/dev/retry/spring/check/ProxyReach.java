@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.KotlinDetector;
 import org.springframework.util.ClassUtils;
 
-/** Which methods of one class its proxy can intercept. */
+/** Finds the methods of one class that its proxy cannot intercept. */
 final class ProxyReach {
 
   private record Obstacle(String what, String cure) {}
@@ -28,14 +28,14 @@ final class ProxyReach {
   }
 
   /**
-   * Returns whether calls of the method are retried. If not and the user named it, that is a
-   * problem.
+   * Returns whether the proxy can intercept the method. If it cannot and the annotation is on the
+   * method itself, this adds a problem.
    */
   boolean check(Placement placement, Problems problems) {
-    BeanMethod site = placement.site();
+    BeanMethod beanMethod = placement.beanMethod();
     if (!byInterface && !ProxyKinds.isExtensible(type)) {
       if (placement.origin() == Placement.Origin.POINTCUT) {
-        skipped.add(site.name());
+        skipped.add(beanMethod.name());
       } else {
         Obstacle closed = classObstacle();
         problems.add(
@@ -47,16 +47,16 @@ final class ProxyReach {
       }
       return false;
     }
-    Obstacle obstacle = obstacle(site);
+    Obstacle obstacle = obstacle(beanMethod);
     if (obstacle != null && placement.origin() == Placement.Origin.METHOD) {
       problems.add(
-          site.name()
+          beanMethod.name()
               + " has @Retryable, but "
               + obstacle.what()
               + ", so the proxy cannot reach it.",
           obstacle.cure());
     } else if (obstacle != null && !byInterface) {
-      skipped.add(site.name());
+      skipped.add(beanMethod.name());
     }
     return obstacle == null;
   }
@@ -80,42 +80,46 @@ final class ProxyReach {
             : "Remove final.");
   }
 
-  private @Nullable Obstacle obstacle(BeanMethod site) {
-    if (site.has(Modifier::isStatic)) {
+  private @Nullable Obstacle obstacle(BeanMethod beanMethod) {
+    if (beanMethod.has(Modifier::isStatic)) {
       return new Obstacle("it is static", "Make it an instance method, or use the Retries bean.");
     }
-    if (site.has(Modifier::isPrivate)) {
+    if (beanMethod.has(Modifier::isPrivate)) {
       return new Obstacle(
           "it is private",
           "Make it public and call it from another bean, or use the Retries bean.");
     }
     if (byInterface) {
-      return isOnInterface(site)
+      return isOnInterface(beanMethod)
           ? null
           : new Obstacle(
               "no interface of the bean has it",
               "Add it to an interface, or set spring.aop.proxy-target-class to true.");
     }
-    if (site.has(Modifier::isFinal)) {
+    if (beanMethod.has(Modifier::isFinal)) {
       return KotlinDetector.isKotlinType(type)
           ? new Obstacle(
               "it is not open", "Make it open, or use the kotlin-spring compiler plugin.")
           : new Obstacle("it is final", "Remove final.");
     }
     boolean visible =
-        site.has(Modifier::isPublic)
-            || site.has(Modifier::isProtected)
-            || site.method().getDeclaringClass().getPackageName().equals(type.getPackageName());
+        beanMethod.has(Modifier::isPublic)
+            || beanMethod.has(Modifier::isProtected)
+            || beanMethod
+                .method()
+                .getDeclaringClass()
+                .getPackageName()
+                .equals(type.getPackageName());
     return visible
         ? null
         : new Obstacle("it is package-private in another package", "Make it public.");
   }
 
-  private boolean isOnInterface(BeanMethod site) {
-    return site.method().getDeclaringClass().isInterface()
+  private boolean isOnInterface(BeanMethod beanMethod) {
+    return beanMethod.method().getDeclaringClass().isInterface()
         || ClassUtils.getAllInterfacesForClassAsSet(type).stream()
             .flatMap(face -> Arrays.stream(face.getMethods()))
-            .anyMatch(site::isReachedBy);
+            .anyMatch(beanMethod::isReachedBy);
   }
 
   void warnOfSkipped() {

@@ -23,13 +23,17 @@ import org.springframework.asm.SpringAsmInfo;
 import org.springframework.asm.Type;
 import org.springframework.util.ClassUtils;
 
-/** Reads a bean's class files for calls of its retried methods that pass no proxy. */
+/**
+ * Reads a bean's class files, and warns of calls of its retried methods through {@code this}, which
+ * pass no proxy.
+ */
 final class SelfCalls {
 
   /**
    * One call on {@code this}.
    *
-   * @param called the name with the descriptor
+   * @param from the compiled name of the calling method
+   * @param called the name and the descriptor of the called method
    */
   private record SelfCall(String from, String called, boolean viaSuper) {
     /** The method in the source code that makes the call. */
@@ -38,10 +42,10 @@ final class SelfCalls {
     }
   }
 
-  /** What a compiler puts around the name of the method that holds a lambda. */
+  /** Matches what a compiler adds to a method's name when it moves a lambda out of that method. */
   private static final Pattern GENERATED = Pattern.compile("^lambda\\$|\\$.*");
 
-  /** Many beans share a supertype. */
+  /** The calls in each supertype, which are kept because many beans share a supertype. */
   private final Map<Class<?>, List<SelfCall>> bySupertype = new ConcurrentHashMap<>();
 
   void warn(Class<?> beanClass, List<BeanMethod> retried) {
@@ -89,14 +93,17 @@ final class SelfCalls {
     return reached;
   }
 
-  /** A supertype calls a generic method by its erased signature, so all of them are searched. */
+  /**
+   * Returns the name of the called method if it is retried. A supertype calls a generic method by
+   * its erased signature, so all types are searched.
+   */
   private static @Nullable String retriedName(
-      String called, Class<?> beanClass, Set<Class<?>> types, List<BeanMethod> sites) {
+      String called, Class<?> beanClass, Set<Class<?>> types, List<BeanMethod> beanMethods) {
     for (Class<?> type : types) {
       for (Method method : TypeHierarchy.methodsOf(type)) {
         if (called.startsWith(method.getName())
             && called.equals(method.getName() + Type.getMethodDescriptor(method))
-            && sites.contains(BeanMethod.of(beanClass, method))) {
+            && beanMethods.contains(BeanMethod.of(beanClass, method))) {
           return method.getName();
         }
       }
@@ -106,11 +113,13 @@ final class SelfCalls {
 
   private static List<SelfCall> read(Class<?> type) {
     List<SelfCall> calls = new ArrayList<>();
-    // Nobody can move a call that is in Spring Data's own default methods.
+    // A user cannot change a call in Spring Data's own default methods, so a warning would not
+    // help.
     if (type.getName().startsWith("org.springframework.data.")) {
       return calls;
     }
-    // The module asks the class's own loader. The class would search every parent's jars first.
+    // The module asks only the class's own loader. Class.getResourceAsStream would search the jars
+    // of every parent loader first.
     String file = ClassUtils.convertClassNameToResourcePath(type.getName()) + ".class";
     try (InputStream bytes = type.getModule().getResourceAsStream(file)) {
       if (bytes != null) {

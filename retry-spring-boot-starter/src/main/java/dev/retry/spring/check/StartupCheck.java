@@ -20,7 +20,10 @@ import org.springframework.beans.BeansException;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
-/** Prepares every method at start-up, and checks a bean whose class only shows when it is made. */
+/**
+ * Checks every bean once all singletons exist. A bean whose class is only known when it is made is
+ * checked then.
+ */
 public final class StartupCheck {
 
   private final ConfigurableListableBeanFactory beans;
@@ -29,13 +32,18 @@ public final class StartupCheck {
   private final OtherLibraries others;
   private final BeanCheck check;
 
-  /** One of each kind made during start-up: a prototype or a factory's product is nowhere else. */
+  /**
+   * One bean of each class that was made during start-up. A prototype or a factory's product could
+   * not be found afterwards.
+   */
   private final Map<List<Class<?>>, Object> early =
       Collections.synchronizedMap(new LinkedHashMap<>());
 
   private volatile boolean started;
 
-  /** The predicates tell whether a method has a transaction, and whether one that writes. */
+  /**
+   * The predicates tell whether a method has any transaction, and whether it has a read-write one.
+   */
   public StartupCheck(
       ConfigurableListableBeanFactory beans,
       StrategyRegistry strategies,
@@ -56,10 +64,11 @@ public final class StartupCheck {
             others);
   }
 
-  /** For when all singletons exist. Throws the report, if there is a mistake. */
-  public void run() {
-    Problems problems = strategies.problems();
-    strategies.started(problems);
+  /**
+   * Checks all beans, once all singletons exist. If there is any problem, here or among those
+   * passed in, it throws one report of them all.
+   */
+  public void run(Problems problems) {
     for (String name : beans.getBeanDefinitionNames()) {
       checkBean(name, problems);
     }
@@ -78,7 +87,8 @@ public final class StartupCheck {
   private void checkBean(String name, Problems problems) {
     Object bean = beans.getSingleton(name);
     if (bean != null && !(bean instanceof FactoryBean) && !ScopedProxyUtils.isScopedTarget(name)) {
-      // A mock is registered ready-made. Nothing of it is retried, so it needs no strategy.
+      // A mock is registered ready-made and has no proxy. Nothing of it is retried, so it needs no
+      // strategy.
       if (AopUtils.isAopProxy(bean)) {
         check.checkInstance(bean, problems);
       }
@@ -94,12 +104,13 @@ public final class StartupCheck {
     } catch (RetrySetupException mistake) {
       throw mistake;
     } catch (BeansException | IllegalStateException | LinkageError unloadable) {
-      // A lazy bean may lack its classes; the application starts as long as nothing asks for it.
+      // A lazy bean may lack its classes. The application still starts as long as nothing asks for
+      // that bean.
       Logs.RETRY.debug("Cannot look at the bean " + name, unloadable);
     }
   }
 
-  /** For each bean, once it has its proxy. */
+  /** Is called for each bean, once the bean has its proxy. */
   public void made(Object bean) {
     Class<?> type = AopUtils.getTargetClass(bean);
     if (placements.in(type).isEmpty()) {

@@ -19,7 +19,10 @@ final class ThisTracker extends MethodVisitor implements Opcodes {
   private final BitSet holdsThis = new BitSet();
   private int depth;
 
-  /** The consumer gets the name with the descriptor, and whether the call is to {@code super}. */
+  /**
+   * The consumer gets the called method's name and descriptor, and whether the call is to {@code
+   * super}.
+   */
   ThisTracker(BiConsumer<String, Boolean> selfCalls) {
     super(SpringAsmInfo.ASM_VERSION);
     this.selfCalls = selfCalls;
@@ -93,7 +96,8 @@ final class ThisTracker extends MethodVisitor implements Opcodes {
               -2;
           case IASTORE, FASTORE, AASTORE, BASTORE, CASTORE, SASTORE, LCMP, DCMPL, DCMPG -> -3;
           case LASTORE, DASTORE -> -4;
-          default -> opcode <= FCONST_2 ? 1 : -1; // After a return or a throw comes a frame.
+          // After a return or a throw, the next frame corrects the depth.
+          default -> opcode <= FCONST_2 ? 1 : -1;
         });
   }
 

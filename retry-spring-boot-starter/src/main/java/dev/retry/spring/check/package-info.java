@@ -1,4 +1,7 @@
-/** Looks at every bean once the application has them, and stops start-up over a mistake. */
+/**
+ * Checks every bean at start-up: it stops the application over a mistake, and warns of what is
+ * doubtful.
+ */
 @NullMarked
 package dev.retry.spring.check;
 

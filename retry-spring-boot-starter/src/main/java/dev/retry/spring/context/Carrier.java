@@ -4,7 +4,7 @@ import dev.retry.internal.spi.CallerContext;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Carries one library's thread-locals. */
+/** Carries one library's thread-locals from a caller to the threads that continue its call. */
 @FunctionalInterface
 public interface Carrier {
 

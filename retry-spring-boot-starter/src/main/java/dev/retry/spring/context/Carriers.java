@@ -14,19 +14,25 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
-/** All carriers as one. One that fails is logged, and stops neither the others nor the call. */
+/**
+ * Combines all carriers. A carrier that fails is logged, and stops neither the others nor the call.
+ */
 public final class Carriers {
 
   private final SingletonSupplier<List<Carrier>> all;
 
-  /** They are made on first use, which an application with only blocking calls never has. */
+  /**
+   * The carriers are made on first use, so an application with only blocking calls never makes
+   * them.
+   */
   public Carriers(Supplier<List<Carrier>> all) {
     this.all = SingletonSupplier.of(all);
   }
 
   /**
-   * Those whose libraries are present. They nest in this order: a tracer's scope writes to the MDC,
-   * and our copy of the authentication must cover the original that context-propagation carries.
+   * Lists the carriers whose libraries are present, the outermost first. The order matters: a
+   * tracer's scope writes to the MDC, and our copy of the authentication must replace the original
+   * that context-propagation carries.
    */
   public static List<Carrier> available(
       ConfigurableListableBeanFactory beans, @Nullable Carrier innermost) {

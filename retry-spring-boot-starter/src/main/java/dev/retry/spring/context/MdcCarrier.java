@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
-/** Later attempts log with their caller's MDC. */
+/** Lets later attempts log with their caller's MDC. */
 final class MdcCarrier implements Carrier {
 
   @Override

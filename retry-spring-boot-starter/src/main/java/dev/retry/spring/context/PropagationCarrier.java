@@ -6,7 +6,7 @@ import io.micrometer.context.ContextSnapshotFactory;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Later attempts see every thread-local in Micrometer's registry as their caller did. */
+/** Lets later attempts see every thread-local in Micrometer's registry as their caller did. */
 final class PropagationCarrier implements Carrier {
 
   private final ContextSnapshotFactory snapshots =

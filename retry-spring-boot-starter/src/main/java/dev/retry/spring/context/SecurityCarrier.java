@@ -9,7 +9,7 @@ import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 
-/** Later attempts run as their caller. */
+/** Lets later attempts run with their caller's authentication. */
 final class SecurityCarrier implements Carrier {
 
   private final @Nullable SecurityContextHolderStrategy custom;
@@ -22,7 +22,8 @@ final class SecurityCarrier implements Carrier {
   public CallerContext capture(Function<Object, @Nullable Object> subscriber) {
     SecurityContextHolderStrategy holder =
         custom == null ? SecurityContextHolder.getContextHolderStrategy() : custom;
-    // Not the context itself: the caller may change that while the call waits.
+    // Only the authentication is kept, because the caller may change its SecurityContext while the
+    // call waits.
     Authentication caller = holder.getContext().getAuthentication();
     return () -> {
       SecurityContext own = holder.getContext();

@@ -57,7 +57,7 @@ public final class ArgumentExpression {
     this.method = method;
     this.expression = expression;
     positions = positionsIn(method);
-    shared = Spel.sharedContext(method.type().getClassLoader());
+    shared = SpelExpressions.sharedContext(method.type().getClassLoader());
     shared.setBeanResolver(new BeanFactoryResolver(beans));
     SpelNode root = expression.getAST();
     onlyArgument =
@@ -97,7 +97,7 @@ public final class ArgumentExpression {
     if (!text.isBlank()) {
       hints.registerType(ArgumentContext.Root.class, MemberCategory.INVOKE_PUBLIC_METHODS);
       for (int i = 0; i < method.parameters().size(); i++) {
-        Spel.registerReadable(
+        SpelExpressions.registerReadable(
             ResolvableType.forMethodParameter(method.method(), i, method.type()), hints);
       }
     }

@@ -24,7 +24,7 @@ import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ClassUtils;
 
 /**
- * A method as one class of bean has it.
+ * A method as a member of one bean class, which may have inherited it.
  *
  * @param type the bean's class, without Spring's generated subclasses
  * @param method the implementation that runs
@@ -36,7 +36,7 @@ public record BeanMethod(Class<?> type, Method method) {
     if (!Proxy.isProxyClass(type)) {
       return new BeanMethod(type, AopUtils.getMostSpecificMethod(called, type));
     }
-    // A repository or an HTTP client: all that the user wrote is an interface.
+    // For a repository or an HTTP client, the user has written only an interface.
     for (Class<?> face : type.getInterfaces()) {
       Method declared =
           ClassUtils.getMethodIfAvailable(face, called.getName(), called.getParameterTypes());
@@ -47,24 +47,31 @@ public record BeanMethod(Class<?> type, Method method) {
     return new BeanMethod(type, called);
   }
 
-  /** Every method of a bean class once, without those of {@code Object} and of Spring's proxies. */
+  /**
+   * Lists each method of a bean class once, without those of {@code Object} and of Spring's
+   * proxies.
+   */
   public static List<BeanMethod> allOf(Class<?> beanClass) {
     return TypeHierarchy.of(beanClass).stream()
         .flatMap(type -> Arrays.stream(TypeHierarchy.methodsOf(type)))
         .filter(method -> !method.isSynthetic() && method.getDeclaringClass() != Object.class)
         .map(method -> of(beanClass, method))
-        .filter(site -> !TypeHierarchy.isProxyMachinery(site.method.getDeclaringClass()))
+        .filter(
+            beanMethod -> !TypeHierarchy.isProxyMachinery(beanMethod.method.getDeclaringClass()))
         .distinct()
         .sorted(Comparator.comparing(BeanMethod::name))
         .toList();
   }
 
-  /** {@code Class.method}. */
+  /** Returns {@code Class.method}, as messages and meters show it. */
   public String name() {
     return nameOf(type) + "." + methodName();
   }
 
-  /** As it was written: Kotlin adds a suffix for a value class or an internal function. */
+  /**
+   * Returns the name in the source code, without the suffix that Kotlin adds for a value class or
+   * an internal function.
+   */
   public String methodName() {
     return KotlinDetector.isKotlinType(method.getDeclaringClass())
         ? method.getName().replaceFirst("[-$].*", "")
@@ -77,7 +84,10 @@ public record BeanMethod(Class<?> type, Method method) {
         : type.getSimpleName();
   }
 
-  /** With the class's type arguments filled in. For a suspending function, what it resumes with. */
+  /**
+   * Returns the return type with the class's type arguments filled in. For a suspending function,
+   * it is the type that the function resumes with.
+   */
   public ResolvableType returnType() {
     return ResolvableType.forMethodReturnType(method, type);
   }
@@ -94,7 +104,9 @@ public record BeanMethod(Class<?> type, Method method) {
     return isSuspending() || returnClass().getName().equals("kotlinx.coroutines.flow.Flow");
   }
 
-  /** As they were written: without a suspending function's continuation. */
+  /**
+   * Lists the parameter types in the source code, so without a suspending function's continuation.
+   */
   public List<Class<?>> parameters() {
     return IntStream.range(0, method.getParameterCount() - (isSuspending() ? 1 : 0))
         .<Class<?>>mapToObj(
@@ -104,12 +116,15 @@ public record BeanMethod(Class<?> type, Method method) {
         .toList();
   }
 
-  /** Such as {@code String, int}. */
+  /** Lists the parameter types for a message, such as {@code String, int}. */
   public String parameterNames() {
     return parameters().stream().map(Class::getSimpleName).collect(Collectors.joining(", "));
   }
 
-  /** By the name of its type, the nearest of each on the method or, failing that, on its class. */
+  /**
+   * Maps each annotation type's name to its nearest annotation on the method or, failing that, on
+   * the class.
+   */
   public Map<String, MergedAnnotation<?>> annotations() {
     Map<String, MergedAnnotation<?>> nearest = new HashMap<>(4);
     Stream.concat(methodAnnotations(), typeAnnotations())
@@ -117,7 +132,7 @@ public record BeanMethod(Class<?> type, Method method) {
     return nearest;
   }
 
-  /** One of those, or null. */
+  /** Returns one of the {@link #annotations}, or null. */
   public @Nullable MergedAnnotation<?> annotation(String typeName) {
     return annotations().get(typeName);
   }
@@ -126,7 +141,7 @@ public record BeanMethod(Class<?> type, Method method) {
     return modifier.test(method.getModifiers());
   }
 
-  /** Whether a call of this method of a supertype ends here. */
+  /** Whether a call of this method of a supertype runs this implementation. */
   public boolean isReachedBy(Method declared) {
     return declared.getName().equals(method.getName()) && equals(of(type, declared));
   }

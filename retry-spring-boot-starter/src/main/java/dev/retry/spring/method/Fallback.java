@@ -17,52 +17,53 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 
 /**
- * The overloads that may answer for one method, and the choice among them. The chosen one is called
- * on the bean itself, past all advice.
+ * The overloads that may answer for one retried method, and the choice among them. The chosen
+ * overload is called on the bean itself, so no advice applies to it.
  *
- * @param on the hard stops that they answer too
+ * @param on the types in {@code fallbackOn}: hard stops that the overloads answer as well as limits
  */
 public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Throwable>> on) {
 
-  /** Null if the method has none, or after adding a problem. */
+  /** Returns null if the method has no fallback, or after adding a problem. */
   static @Nullable Fallback of(Placement placement, boolean blocking, Problems problems) {
-    BeanMethod site = placement.site();
+    BeanMethod beanMethod = placement.beanMethod();
     String name = placement.annotation().fallback().strip();
     List<Class<? extends Throwable>> on = List.of(placement.annotation().fallbackOn());
     if (name.isEmpty()) {
       if (!on.isEmpty()) {
         problems.add(
-            site.name() + " has fallbackOn, but no fallback.",
+            beanMethod.name() + " has fallbackOn, but no fallback.",
             "Name the method that answers in fallback, or remove fallbackOn.");
       }
       return null;
     }
-    List<FallbackMethod> all = FallbackMethod.allFor(site, name);
+    List<FallbackMethod> all = FallbackMethod.allFor(beanMethod, name);
     if (all.isEmpty()) {
-      reportMissing(name, site, problems);
+      reportMissing(name, beanMethod, problems);
       return null;
     }
-    // One that only takes an exception, and returns something else, serves another method.
+    // An overload that takes only an exception and has another return type is meant for another
+    // method.
     List<FallbackMethod> meant =
-        all.stream().filter(one -> one.takesArguments() || one.returnFits(site)).toList();
+        all.stream().filter(one -> one.takesArguments() || one.returnFits(beanMethod)).toList();
     var fallback = new Fallback(meant.isEmpty() ? all : meant, on);
     fallback.overloads.stream()
         .filter(fallback::isReached)
-        .forEach(overload -> overload.check(site, blocking, problems));
+        .forEach(overload -> overload.check(beanMethod, blocking, problems));
     return fallback;
   }
 
-  private static void reportMissing(String name, BeanMethod site, Problems problems) {
+  private static void reportMissing(String name, BeanMethod beanMethod, Problems problems) {
     List<String> others =
-        BeanMethod.allOf(site.type()).stream()
-            .filter(other -> !other.equals(site))
+        BeanMethod.allOf(beanMethod.type()).stream()
+            .filter(other -> !other.equals(beanMethod))
             .map(BeanMethod::methodName)
             .toList();
     boolean named = others.contains(name);
     problems.add(
         "%s has the fallback \"%s\", but %s."
             .formatted(
-                site.name(),
+                beanMethod.name(),
                 name,
                 named
                     ? "no method of that name has the same parameters"
@@ -70,13 +71,13 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
         "%sDeclare %s%s(%s) in %s, with a RetryLimitExceededException as a last parameter if it needs one, or the type of failure that it answers."
             .formatted(
                 named ? "" : Spelling.didYouMean(name, others),
-                site.isSuspending() ? "suspend fun " : "",
+                beanMethod.isSuspending() ? "suspend fun " : "",
                 name,
-                site.parameterNames(),
-                BeanMethod.nameOf(site.type())));
+                beanMethod.parameterNames(),
+                BeanMethod.nameOf(beanMethod.type())));
   }
 
-  /** Whether it can ever be chosen, whatever the settings and the cause chain. */
+  /** Whether there are any settings and any chain of causes for which this overload is chosen. */
   private boolean isReached(FallbackMethod overload) {
     FallbackMethod first = forLimits();
     if (first != null && on.isEmpty()) {
@@ -103,7 +104,11 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
         && type.isAssignableFrom(RetryLimitExceededException.class);
   }
 
-  /** Whether a failure of its own type can get to it, where those of these types are hard stops. */
+  /**
+   * Whether a failure of the overload's own type can lead to it.
+   *
+   * @param stops the types that the settings make hard stops
+   */
   public boolean mayRun(FallbackMethod overload, Collection<Class<? extends Throwable>> stops) {
     Class<? extends Throwable> type = overload.failureType();
     boolean meetsLimit =
@@ -130,9 +135,9 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
   }
 
   /**
-   * Null if none fits.
+   * Chooses the overload for a call that has ended. Returns null if none fits.
    *
-   * @param limit null after a hard stop
+   * @param limit the limit that ended the call, or null after a hard stop
    */
   @Nullable Choice choose(
       @Nullable RetryLimitExceededException limit, @Nullable Throwable failure) {
@@ -151,7 +156,7 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
         fitting.add(new Choice(overload, argument));
       }
     }
-    // Of unrelated types, the one that matches further out in the chain of causes is the nearer.
+    // Among unrelated types, the one that matches further out in the chain of causes wins.
     return fitting.stream()
         .filter(choice -> fitting.stream().noneMatch(other -> other.isNarrowerThan(choice)))
         .min(
@@ -173,7 +178,10 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
     return wantsLimit && type.isInstance(limit) ? limit : Causes.first(failure, type::isInstance);
   }
 
-  /** The limit, which is no link of the chain, comes after all that are. */
+  /**
+   * Counts the links of the chain before the argument. The limit is no link, so it ranks after all
+   * of them.
+   */
   @SuppressWarnings("ReferenceEquality")
   private static int depth(@Nullable Throwable argument, @Nullable Throwable failure) {
     var passed = new AtomicInteger();
@@ -181,7 +189,7 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
     return passed.get();
   }
 
-  /** An overload, and what it gets for its last parameter if it has one for the failure. */
+  /** The chosen overload, and the exception that it gets if its last parameter takes one. */
   record Choice(FallbackMethod overload, @Nullable Throwable argument) {
 
     private Class<?> type() {
@@ -194,9 +202,9 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
 
     @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
       List<@Nullable Object> arguments = new ArrayList<>(Arrays.asList(invocation.getArguments()));
-      // A suspending function's continuation stays the last.
+      // A suspending function's continuation must remain the last argument.
       List<@Nullable Object> written =
-          arguments.subList(0, arguments.size() - (overload.site().isSuspending() ? 1 : 0));
+          arguments.subList(0, arguments.size() - (overload.beanMethod().isSuspending() ? 1 : 0));
       if (!overload.takesArguments()) {
         written.clear();
       }
@@ -204,7 +212,7 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
         written.add(argument);
       }
       return AopUtils.invokeJoinpointUsingReflection(
-          invocation.getThis(), overload.site().method(), arguments.toArray());
+          invocation.getThis(), overload.beanMethod().method(), arguments.toArray());
     }
   }
 }

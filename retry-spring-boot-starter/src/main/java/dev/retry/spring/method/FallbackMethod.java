@@ -11,15 +11,17 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * A method that can stand in for another, by its parameters.
+ * A method whose parameters allow it to answer in place of a retried method.
  *
- * @param takesArguments whether it has the other's parameters
- * @param failureType that of its last parameter, if that is for the failure
+ * @param takesArguments whether it has the retried method's parameters
+ * @param failureType the type of its last parameter if that takes the failure, otherwise null
  */
 public record FallbackMethod(
-    BeanMethod site, boolean takesArguments, @Nullable Class<? extends Throwable> failureType) {
+    BeanMethod beanMethod,
+    boolean takesArguments,
+    @Nullable Class<? extends Throwable> failureType) {
 
-  /** The overloads of this name that fit. */
+  /** Lists the overloads of this name whose parameters fit the retried method. */
   public static List<FallbackMethod> allFor(BeanMethod retried, String name) {
     return BeanMethod.allOf(retried.type()).stream()
         .filter(candidate -> candidate.methodName().equals(name))
@@ -28,7 +30,7 @@ public record FallbackMethod(
         .toList();
   }
 
-  /** Null if it does not fit. */
+  /** Returns null if the candidate's parameters do not fit the retried method. */
   static @Nullable FallbackMethod of(BeanMethod retried, BeanMethod candidate) {
     if (candidate.equals(retried) || candidate.isSuspending() != retried.isSuspending()) {
       return null;
@@ -49,13 +51,19 @@ public record FallbackMethod(
         : null;
   }
 
-  /** Whether it answers every limit, and so comes before any overload for a type. */
+  /**
+   * Whether this overload answers every limit, and so is chosen before any overload for a type of
+   * failure.
+   */
   boolean isForLimits() {
     return takesArguments
         && (failureType == null || failureType == RetryLimitExceededException.class);
   }
 
-  /** Whether it takes some failures of this type. One for limits is not meant for a hard stop. */
+  /**
+   * Whether this overload accepts some failures of this type. An overload for limits does not count
+   * for a hard stop.
+   */
   public boolean takes(Class<? extends Throwable> type) {
     return failureType == null
         || failureType.isAssignableFrom(type)
@@ -64,15 +72,17 @@ public record FallbackMethod(
                 || !RetryLimitExceededException.class.isAssignableFrom(failureType)));
   }
 
-  /** Reports what would keep its answer from reaching the caller. */
+  /**
+   * Reports a return type or a checked exception that could not reach the retried method's caller.
+   */
   void check(BeanMethod retried, boolean blocking, Problems problems) {
-    String start = "The fallback " + site.methodName() + " of " + retried.name();
+    String start = "The fallback " + beanMethod.methodName() + " of " + retried.name();
     if (!returnFits(retried)) {
       problems.add(
-          start + " returns " + site.returnType() + ".",
+          start + " returns " + beanMethod.returnType() + ".",
           "Make it return " + retried.returnType() + ".");
     }
-    for (Class<?> thrown : site.method().getExceptionTypes()) {
+    for (Class<?> thrown : beanMethod.method().getExceptionTypes()) {
       if (blocking
           && !RuntimeException.class.isAssignableFrom(thrown)
           && !Error.class.isAssignableFrom(thrown)
@@ -91,17 +101,20 @@ public record FallbackMethod(
 
   boolean returnFits(BeanMethod retried) {
     Class<?> wanted = retried.returnClass();
-    // Two methods' own type variables cannot be compared.
+    // The type variables of two generic methods cannot be compared.
     boolean generic =
-        retried.method().getTypeParameters().length + site.method().getTypeParameters().length > 0;
+        retried.method().getTypeParameters().length + beanMethod.method().getTypeParameters().length
+            > 0;
     return wanted == void.class
-        || (site.method().getGenericReturnType() instanceof TypeVariable<?> any
+        || (beanMethod.method().getGenericReturnType() instanceof TypeVariable<?> any
             && any.getGenericDeclaration() instanceof Method
-            && site.returnClass().isAssignableFrom(ClassUtils.resolvePrimitiveIfNecessary(wanted)))
-        || (ClassUtils.isAssignable(wanted, site.returnClass())
+            && beanMethod
+                .returnClass()
+                .isAssignableFrom(ClassUtils.resolvePrimitiveIfNecessary(wanted)))
+        || (ClassUtils.isAssignable(wanted, beanMethod.returnClass())
             && (generic
                 || !retried.returnType().hasGenerics()
-                || site.returnType().hasUnresolvableGenerics()
-                || retried.returnType().isAssignableFrom(site.returnType())));
+                || beanMethod.returnType().hasUnresolvableGenerics()
+                || retried.returnType().isAssignableFrom(beanMethod.returnType())));
   }
 }

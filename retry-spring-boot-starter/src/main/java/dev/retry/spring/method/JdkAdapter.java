@@ -19,26 +19,30 @@ import org.springframework.scheduling.annotation.Async;
 public enum JdkAdapter implements ReturnAdapter {
   BLOCKING,
   FUTURE,
-  /** Spring's {@code @Async} holds its thread until the future is done, so attempts stay on it. */
+  /**
+   * For {@code @Async} methods. Spring holds the executor's thread until the future is done, so all
+   * attempts run on that thread.
+   */
   ASYNC;
 
-  /** For a method that no other adapter has taken. */
+  /** Chooses the adapter for a method that no other adapter has taken. */
   public static ReturnAdapter of(
-      BeanMethod site, BooleanSupplier asyncIsEnabled, Problems problems) {
-    Class<?> returned = site.returnClass();
-    if (site.usesCoroutines()) {
+      BeanMethod beanMethod, BooleanSupplier asyncIsEnabled, Problems problems) {
+    Class<?> returned = beanMethod.returnClass();
+    if (beanMethod.usesCoroutines()) {
       problems.add(
-          site.name() + " uses Kotlin coroutines, which Spring can only intercept through Reactor.",
+          beanMethod.name()
+              + " uses Kotlin coroutines, which Spring can only intercept through Reactor.",
           "Add org.jetbrains.kotlinx:kotlinx-coroutines-reactor.");
     } else if (Future.class.isAssignableFrom(returned)
-        && site.annotation(Async.class.getName()) != null
+        && beanMethod.annotation(Async.class.getName()) != null
         && asyncIsEnabled.getAsBoolean()) {
       return ASYNC;
     } else if (returned == CompletableFuture.class || returned == CompletionStage.class) {
       return FUTURE;
     } else if (completesLater(returned)) {
       Logs.RETRY.warn(
-          site.name()
+          beanMethod.name()
               + " returns "
               + returned.getName()
               + ", so only a throw is retried and not a failure that comes later. Return CompletableFuture, CompletionStage, Mono or Flux.");
@@ -55,7 +59,7 @@ public enum JdkAdapter implements ReturnAdapter {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns it as what it is.
+  @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns the future to the caller.
   public @Nullable Object call(RetriedMethod method, ProxyMethodInvocation invocation) {
     if (this == FUTURE) {
       return method.engine().callAsync(method, invocation);
@@ -82,8 +86,8 @@ public enum JdkAdapter implements ReturnAdapter {
   }
 
   @Override
-  public ResolvableType result(BeanMethod site) {
-    return this == BLOCKING ? site.returnType() : site.returnType().getGeneric(0);
+  public ResolvableType result(BeanMethod beanMethod) {
+    return this == BLOCKING ? beanMethod.returnType() : beanMethod.returnType().getGeneric(0);
   }
 
   @Override

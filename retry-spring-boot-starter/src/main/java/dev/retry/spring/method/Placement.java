@@ -7,27 +7,34 @@ import java.util.Map;
 import org.springframework.core.annotation.MergedAnnotation;
 
 /**
- * Why a method is retried.
+ * One method's request to be retried, from an annotation or from an entry's pointcut.
  *
- * @param annotation for a pointcut, one that only names the entry
- * @param rivals the entries whose pointcuts match too, which is a mistake
- * @param others {@link BeanMethod#annotations}, which many checks look at
+ * @param annotation the governing annotation. For a pointcut it is synthetic, and only names the
+ *     entry
+ * @param rivals the entries whose pointcuts match the method if there are several, which is a
+ *     mistake
+ * @param others all {@link BeanMethod#annotations}, read once because many checks need them
  */
 public record Placement(
-    BeanMethod site,
+    BeanMethod beanMethod,
     Retryable annotation,
     Origin origin,
     List<Entry> rivals,
     Map<String, MergedAnnotation<?>> others) {
 
-  Placement(BeanMethod site, Retryable annotation, Origin origin, List<Entry> rivals) {
-    this(site, annotation, origin, rivals, site.annotations());
+  Placement(BeanMethod beanMethod, Retryable annotation, Origin origin, List<Entry> rivals) {
+    this(beanMethod, annotation, origin, rivals, beanMethod.annotations());
   }
 
-  /** Where the user asked for it. */
+  /** Where the user asked for the retry. */
   public enum Origin {
     METHOD,
     TYPE,
     POINTCUT
+  }
+
+  /** The same as {@link #beanMethod}. */
+  public BeanMethod site() {
+    return beanMethod();
   }
 }

@@ -14,10 +14,13 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.annotation.MergedAnnotation;
 
-/** Tells which methods are retried. It makes no bean, as it is asked while beans are made. */
+/**
+ * Finds out which methods are retried. It never makes a bean, because Spring asks it while making
+ * beans.
+ */
 public final class Placements {
 
-  /** Other libraries' annotations that retry, or that only serve one that does. */
+  /** The annotations with which other libraries retry a method or name its fallback. */
   public static final List<String> OTHER_RETRIES =
       List.of(
           "org.springframework.retry.annotation.Retryable",
@@ -27,14 +30,14 @@ public final class Placements {
           "org.eclipse.microprofile.faulttolerance.Retry");
 
   private final RetryableAnnotations annotations = new RetryableAnnotations();
-  private final Pointcuts pointcuts;
+  private final EntryPointcuts pointcuts;
   private final Map<Class<?>, Map<BeanMethod, Placement>> byClass = new ConcurrentHashMap<>();
 
   public Placements(Settings settings, BeanFactory beans) {
-    this.pointcuts = new Pointcuts(settings, beans);
+    this.pointcuts = new EntryPointcuts(settings, beans);
   }
 
-  public Pointcuts pointcuts() {
+  public EntryPointcuts pointcuts() {
     return pointcuts;
   }
 
@@ -43,18 +46,18 @@ public final class Placements {
     return annotations.withOtherRetries();
   }
 
-  /** Those of one class of bean, the ones that no proxy can reach too. */
+  /** Lists the retried methods of a bean class, including those that no proxy can reach. */
   public Collection<Placement> in(Class<?> beanClass) {
-    Map<BeanMethod, Placement> all = bySite(beanClass);
+    Map<BeanMethod, Placement> all = byMethod(beanClass);
     return all.isEmpty() ? List.of() : all.values();
   }
 
   public @Nullable Placement of(Class<?> beanClass, Method called) {
-    Map<BeanMethod, Placement> all = bySite(beanClass);
+    Map<BeanMethod, Placement> all = byMethod(beanClass);
     return all.isEmpty() ? null : all.get(BeanMethod.of(beanClass, called));
   }
 
-  private Map<BeanMethod, Placement> bySite(Class<?> beanClass) {
+  private Map<BeanMethod, Placement> byMethod(Class<?> beanClass) {
     Map<BeanMethod, Placement> known = byClass.get(beanClass);
     return known == null ? byClass.computeIfAbsent(beanClass, this::search) : known;
   }
@@ -65,28 +68,31 @@ public final class Placements {
       return Map.of();
     }
     Map<BeanMethod, Placement> found = new LinkedHashMap<>();
-    List<BeanMethod> sites = BeanMethod.allOf(beanClass);
-    for (BeanMethod site : sites) {
-      Placement byPointcut = byPointcut(site);
-      Placement placement = annotated ? byAnnotation(site, sites) : null;
+    List<BeanMethod> beanMethods = BeanMethod.allOf(beanClass);
+    for (BeanMethod beanMethod : beanMethods) {
+      Placement byPointcut = byPointcut(beanMethod);
+      Placement placement = annotated ? byAnnotation(beanMethod, beanMethods) : null;
       if (placement != null || byPointcut != null) {
-        found.put(site, placement == null ? byPointcut : placement);
+        found.put(beanMethod, placement == null ? byPointcut : placement);
       }
     }
     return found;
   }
 
-  private static @Nullable Placement byAnnotation(BeanMethod site, List<BeanMethod> siblings) {
-    Retryable onMethod = RetryableAnnotations.onMethod(site);
+  private static @Nullable Placement byAnnotation(
+      BeanMethod beanMethod, List<BeanMethod> siblings) {
+    Retryable onMethod = RetryableAnnotations.onMethod(beanMethod);
     if (onMethod != null) {
-      return new Placement(site, onMethod, Placement.Origin.METHOD, List.of());
+      return new Placement(beanMethod, onMethod, Placement.Origin.METHOD, List.of());
     }
-    Retryable onType = RetryableAnnotations.onType(site, siblings);
-    return onType == null ? null : new Placement(site, onType, Placement.Origin.TYPE, List.of());
+    Retryable onType = RetryableAnnotations.onType(beanMethod, siblings);
+    return onType == null
+        ? null
+        : new Placement(beanMethod, onType, Placement.Origin.TYPE, List.of());
   }
 
-  private @Nullable Placement byPointcut(BeanMethod site) {
-    List<Entry> entries = pointcuts.matching(site);
+  private @Nullable Placement byPointcut(BeanMethod beanMethod) {
+    List<Entry> entries = pointcuts.matching(beanMethod);
     if (entries.isEmpty()) {
       return null;
     }
@@ -94,6 +100,6 @@ public final class Placements {
         MergedAnnotation.of(Retryable.class, Map.of("strategy", entries.get(0).name()))
             .synthesize();
     return new Placement(
-        site, naming, Placement.Origin.POINTCUT, entries.size() > 1 ? entries : List.of());
+        beanMethod, naming, Placement.Origin.POINTCUT, entries.size() > 1 ? entries : List.of());
   }
 }

@@ -13,10 +13,10 @@ import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.util.ClassUtils;
 
-/** Foretells what kind of proxy Spring makes for a class. */
+/** Predicts what kind of proxy Spring will make for a class. */
 public record ProxyKinds(BeanFactory beans) {
 
-  /** Spring makes no interface proxy for the sake of these. */
+  /** Spring ignores these interfaces when it decides whether to make an interface proxy. */
   private static final Set<Class<?>> CALLBACKS =
       Set.of(InitializingBean.class, DisposableBean.class, Closeable.class, AutoCloseable.class);
 
@@ -37,12 +37,15 @@ public record ProxyKinds(BeanFactory beans) {
                         && !Aware.class.isAssignableFrom(face));
   }
 
-  /** If so, asking for a proxy would end start-up with an error that does not name the cure. */
+  /**
+   * Whether no proxy can be made. Asking Spring for one would end start-up with an error that names
+   * no cure.
+   */
   public boolean isImpossible(Class<?> beanClass) {
     return !isExtensible(ClassUtils.getUserClass(beanClass)) && !usesInterfaces(beanClass);
   }
 
-  /** Whether a class proxy can be made of it. */
+  /** Whether a class proxy can extend this type. */
   public static boolean isExtensible(Class<?> type) {
     return !Modifier.isFinal(type.getModifiers())
         && !type.isSealed()

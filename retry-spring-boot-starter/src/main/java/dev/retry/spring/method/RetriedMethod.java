@@ -11,7 +11,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 
-/** How one method is retried, and what the core calls to make an attempt of it. Immutable. */
+/**
+ * One method with all that its calls need: its engine, key, condition and fallback. The core calls
+ * it to make an attempt. All threads share it.
+ */
 public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
 
   private final Placement placement;
@@ -42,7 +45,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
     this.fallback = fallback;
     this.blocking =
         adapter.isBlocking() || adapter.isDurable()
-            ? new TargetCall(placement.site().method())
+            ? new TargetCall(placement.beanMethod().method())
             : null;
   }
 
@@ -104,15 +107,15 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
   public @Nullable Throwable standInFor(List<String> classNames) {
     return fallback == null
         ? null
-        : new FailureStandIn(site().type().getClassLoader(), fallback::names).of(classNames);
+        : new FailureStandIn(beanMethod().type().getClassLoader(), fallback::names).of(classNames);
   }
 
   public Placement placement() {
     return placement;
   }
 
-  public BeanMethod site() {
-    return placement.site();
+  public BeanMethod beanMethod() {
+    return placement.beanMethod();
   }
 
   public NamedStrategy strategy() {
@@ -129,5 +132,10 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
 
   ReturnAdapter adapter() {
     return adapter;
+  }
+
+  /** The same as {@link #beanMethod}. */
+  public BeanMethod site() {
+    return beanMethod();
   }
 }

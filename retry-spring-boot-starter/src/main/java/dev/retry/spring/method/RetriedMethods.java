@@ -17,25 +17,25 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.env.Environment;
 
 /**
- * Does all the thinking about each method, once. Most are prepared at start-up; a bean that is
- * called before that gets its own early.
+ * Builds each {@link RetriedMethod} once. Most are built at start-up, and a method that is called
+ * earlier is built at that call.
  */
 public final class RetriedMethods {
 
   private final Placements placements;
   private final StrategyRegistry strategies;
-  private final Guards guards;
+  private final GuardFactory guards;
   private final ReturnAdapter.Finder adapters;
   private final Environment environment;
   private final BeanFactory beans;
 
-  private final Map<BeanMethod, RetriedMethod> bySite = new ConcurrentHashMap<>();
+  private final Map<BeanMethod, RetriedMethod> byMethod = new ConcurrentHashMap<>();
 
-  /** The finder must have an adapter for every method. */
+  /** The finder must return an adapter for every method. */
   public RetriedMethods(
       Placements placements,
       StrategyRegistry strategies,
-      Guards guards,
+      GuardFactory guards,
       ReturnAdapter.Finder adapters,
       Environment environment,
       BeanFactory beans) {
@@ -47,7 +47,7 @@ public final class RetriedMethods {
     this.beans = beans;
   }
 
-  /** Null if this method of a bean is not retried. */
+  /** Returns null if this method of a bean is not retried. */
   public @Nullable RetriedMethod find(Class<?> targetClass, Method called) {
     Placement placement = placements.of(targetClass, called);
     if (placement == null) {
@@ -61,42 +61,43 @@ public final class RetriedMethods {
 
   /** Returns null only after adding a problem. */
   public @Nullable RetriedMethod prepare(Placement placement, Problems problems) {
-    BeanMethod site = placement.site();
-    // No lock is held while beans are fetched, as making one may run a retried method.
-    RetriedMethod created = bySite.containsKey(site) ? null : create(placement, problems);
+    BeanMethod beanMethod = placement.beanMethod();
+    // No lock is held while beans are fetched, because making a bean may run a retried method.
+    RetriedMethod created = byMethod.containsKey(beanMethod) ? null : create(placement, problems);
     if (created != null) {
-      bySite.putIfAbsent(site, created);
+      byMethod.putIfAbsent(beanMethod, created);
     }
-    return bySite.get(site);
+    return byMethod.get(beanMethod);
   }
 
   public Collection<RetriedMethod> all() {
-    return Collections.unmodifiableCollection(bySite.values());
+    return Collections.unmodifiableCollection(byMethod.values());
   }
 
   private @Nullable RetriedMethod create(Placement placement, Problems report) {
-    BeanMethod site = placement.site();
+    BeanMethod beanMethod = placement.beanMethod();
     Retryable annotation = placement.annotation();
     Problems problems = strategies.problems();
     ReturnAdapter adapter = Objects.requireNonNull(adapters.find(placement, problems));
-    NamedStrategy named = strategy(site, annotation.strategy(), problems);
+    NamedStrategy named = strategy(beanMethod, annotation.strategy(), problems);
     ArgumentExpression key =
-        ArgumentExpression.parse("key", annotation.key(), site, beans, problems);
+        ArgumentExpression.parse("key", annotation.key(), beanMethod, beans, problems);
     if (key != null) {
       key.warnIfNeverText();
     }
     UntilCondition until =
         annotation.until().isBlank()
             ? null
-            : UntilCondition.parse(annotation.until(), site, adapter.result(site), problems);
+            : UntilCondition.parse(
+                annotation.until(), beanMethod, adapter.result(beanMethod), problems);
     Fallback fallback = Fallback.of(placement, adapter.isBlocking(), problems);
     var use =
         new NamedStrategy.Use(
-            site.name(),
+            beanMethod.name(),
             List.of(annotation.retryOn()),
             List.of(annotation.doNotRetryOn()),
-            guards.forMethod(site),
-            adapter.isDurable());
+            guards.forMethod(beanMethod),
+            adapter.stored(beanMethod));
     Retry retry = named == null ? null : named.retryFor(use, problems);
     report.addAll(problems);
     return named == null || retry == null || !problems.isEmpty()
@@ -104,8 +105,9 @@ public final class RetriedMethods {
         : new RetriedMethod(placement, named, retry, adapter, key, until, fallback);
   }
 
-  private @Nullable NamedStrategy strategy(BeanMethod site, String written, Problems problems) {
-    String start = site.name() + " uses the strategy \"";
+  private @Nullable NamedStrategy strategy(
+      BeanMethod beanMethod, String written, Problems problems) {
+    String start = beanMethod.name() + " uses the strategy \"";
     String name;
     try {
       name = environment.resolveRequiredPlaceholders(written).strip();

@@ -9,16 +9,28 @@ import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
 
-/** Puts the retry around a bean's methods. */
+/** The advice that puts the retry around a bean's methods. Every annotated call starts here. */
 public final class RetryInterceptor extends StaticMethodMatcherPointcutAdvisor
     implements MethodInterceptor {
 
-  /** What a call of this method on this class of bean has led to, and the next in its bucket. */
-  private record Known(
-      Class<?> type, Method called, RetriedMethod method, boolean onProxy, @Nullable Known next) {}
+  /**
+   * The retried method that a call on one class of bean leads to.
+   *
+   * @param onProxy whether the bean is itself a proxy
+   * @param next the next entry in the same bucket of the cache
+   */
+  private record CachedMethod(
+      Class<?> type,
+      Method called,
+      RetriedMethod method,
+      boolean onProxy,
+      @Nullable CachedMethod next) {}
 
-  /** A map's shared code would cost a third of a call. An entry that a race loses is made again. */
-  private final transient @Nullable Known[] known = new Known[1024];
+  /**
+   * A small hash table without locks. A {@code ConcurrentHashMap} would cost a third of a
+   * successful call. An entry that is lost in a race is simply made again.
+   */
+  private final transient @Nullable CachedMethod[] cache = new CachedMethod[1024];
 
   private final transient Placements placements;
   private final transient RetriedMethods methods;
@@ -40,7 +52,7 @@ public final class RetryInterceptor extends StaticMethodMatcherPointcutAdvisor
   @Override
   public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
     Object target = invocation.getThis();
-    Known found = target == null ? null : find(target.getClass(), invocation.getMethod());
+    CachedMethod found = target == null ? null : find(target.getClass(), invocation.getMethod());
     if (found == null || (found.onProxy && isRetriedFurtherIn(target))) {
       return invocation.proceed();
     }
@@ -48,28 +60,31 @@ public final class RetryInterceptor extends StaticMethodMatcherPointcutAdvisor
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private @Nullable Known find(Class<?> type, Method called) {
-    int bucket = (type.hashCode() ^ called.getName().hashCode()) & (known.length - 1);
-    for (Known at = known[bucket]; at != null; at = at.next) {
+  private @Nullable CachedMethod find(Class<?> type, Method called) {
+    int bucket = (type.hashCode() ^ called.getName().hashCode()) & (cache.length - 1);
+    for (CachedMethod at = cache[bucket]; at != null; at = at.next) {
       if (at.type == type && (at.called == called || at.called.equals(called))) {
         return at;
       }
     }
-    return learn(type, called, bucket);
+    return findAndCache(type, called, bucket);
   }
 
-  private @Nullable Known learn(Class<?> type, Method called, int bucket) {
+  private @Nullable CachedMethod findAndCache(Class<?> type, Method called, int bucket) {
     RetriedMethod method = methods.find(type, called);
     if (method == null) {
       return null;
     }
     var found =
-        new Known(type, called, method, Advised.class.isAssignableFrom(type), known[bucket]);
-    known[bucket] = found;
+        new CachedMethod(type, called, method, Advised.class.isAssignableFrom(type), cache[bucket]);
+    cache[bucket] = found;
     return found;
   }
 
-  /** A bean that is published under a second name gets a second proxy. */
+  /**
+   * A bean that is published under a second name gets a second proxy, and only the inner one may
+   * retry.
+   */
   private boolean isRetriedFurtherIn(@Nullable Object target) {
     return target instanceof Advised inner && inner.indexOf((Advisor) this) >= 0;
   }

@@ -25,12 +25,18 @@ final class RetryableAnnotations {
   private static final int OURS = 1;
   private static final int OTHERS = 2;
 
-  /** What is on an annotation type, or anywhere in a supertype. Many beans share each. */
+  /**
+   * The marks found on an annotation type, or anywhere in a supertype. Many beans share these
+   * types.
+   */
   private final Map<Class<?>, Integer> known = new ConcurrentHashMap<>();
 
   private final Set<Class<?>> withOtherRetries = ConcurrentHashMap.newKeySet();
 
-  /** A quick look, as it is taken at every bean of the application. */
+  /**
+   * Whether the class has {@link Retryable} anywhere. This is asked of every bean, so it must be
+   * quick.
+   */
   boolean occurIn(Class<?> beanClass) {
     Class<?> type = ClassUtils.getUserClass(beanClass);
     int found = marksIn(type);
@@ -93,7 +99,10 @@ final class RetryableAnnotations {
     return found;
   }
 
-  /** Spring would pass over one that names a missing class, and choke on one with two names. */
+  /**
+   * Reports an annotation that Spring cannot read. Spring would silently skip one that names a
+   * missing class, and fail with an obscure error on one that names two strategies.
+   */
   private static void requireReadable(Retryable annotation, AnnotatedElement element) {
     var problems = new Problems();
     String start = "@Retryable on " + nameOf(element);
@@ -121,37 +130,46 @@ final class RetryableAnnotations {
         : BeanMethod.nameOf((Class<?>) element);
   }
 
-  static @Nullable Retryable onMethod(BeanMethod site) {
-    return ours(site.methodAnnotations()).findFirst().map(RetryableAnnotations::read).orElse(null);
+  static @Nullable Retryable onMethod(BeanMethod beanMethod) {
+    return ours(beanMethod.methodAnnotations())
+        .findFirst()
+        .map(RetryableAnnotations::read)
+        .orElse(null);
   }
 
-  /** Of two annotated interfaces, the one that has the method is the nearer. */
-  static @Nullable Retryable onType(BeanMethod site, List<BeanMethod> siblings) {
-    Method method = site.method();
-    if (!site.has(Modifier::isPublic)
-        || site.has(Modifier::isStatic)
+  /**
+   * Returns the annotation on a type that covers this method, or null. Where two interfaces are
+   * annotated, the one that declares the method wins.
+   */
+  static @Nullable Retryable onType(BeanMethod beanMethod, List<BeanMethod> siblings) {
+    Method method = beanMethod.method();
+    if (!beanMethod.has(Modifier::isPublic)
+        || beanMethod.has(Modifier::isStatic)
         || ReflectionUtils.isObjectMethod(method)) {
       return null;
     }
-    List<MergedAnnotation<Annotation>> all = ours(site.typeAnnotations()).toList();
-    if (all.isEmpty() || isFallback(site, siblings, all)) {
+    List<MergedAnnotation<Annotation>> all = ours(beanMethod.typeAnnotations()).toList();
+    if (all.isEmpty() || isFallback(beanMethod, siblings, all)) {
       return null;
     }
     return read(
-        all.stream().filter(found -> isOnOwnerOf(site, found)).findFirst().orElse(all.get(0)));
+        all.stream()
+            .filter(found -> isOnOwnerOf(beanMethod, found))
+            .findFirst()
+            .orElse(all.get(0)));
   }
 
-  private static boolean isOnOwnerOf(BeanMethod site, MergedAnnotation<?> found) {
+  private static boolean isOnOwnerOf(BeanMethod beanMethod, MergedAnnotation<?> found) {
     return found.getSource() instanceof Class<?> owner
-        && Arrays.stream(owner.getMethods()).anyMatch(site::isReachedBy);
+        && Arrays.stream(owner.getMethods()).anyMatch(beanMethod::isReachedBy);
   }
 
   private static boolean isFallback(
       BeanMethod candidate, List<BeanMethod> siblings, List<MergedAnnotation<Annotation>> onTypes) {
     String name = candidate.methodName();
-    Predicate<BeanMethod> served = site -> FallbackMethod.of(site, candidate) != null;
+    Predicate<BeanMethod> served = beanMethod -> FallbackMethod.of(beanMethod, candidate) != null;
     if (onTypes.stream().anyMatch(found -> found.getString("fallback").strip().equals(name))) {
-      // A method whose fallback is its own overload has that name too.
+      // The retried method itself has the fallback's name if the fallback is an overload of it.
       return siblings.stream().anyMatch(served) || FallbackMethod.allFor(candidate, name).isEmpty();
     }
     return siblings.stream()

@@ -1,32 +1,40 @@
 package dev.retry.spring.method;
 
 import dev.retry.spring.config.Problems;
+import dev.retry.spring.strategy.NamedStrategy;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 import org.springframework.core.ResolvableType;
 
-/** Starts a call in the way that one kind of return type needs. It holds no rule. */
+/**
+ * Starts a call in the way that one kind of return type needs. The rules of retrying are all in the
+ * core.
+ */
 public interface ReturnAdapter {
 
-  /** Throws whatever the method does, checked or not. */
+  /**
+   * Starts the call, and returns what the caller gets. It throws whatever the method throws,
+   * checked or not.
+   */
   @Nullable Object call(RetriedMethod method, ProxyMethodInvocation invocation);
 
   /** Makes one attempt of a method that is not blocking. */
   default @Nullable Object proceed(ProxyMethodInvocation invocation) throws Throwable {
-    // AspectJ advice further in needs a thread-local that only the caller's thread has.
+    // AspectJ advice further in reads the invocation from a thread-local, which Spring has set only
+    // on the caller's thread.
     return ExposeInvocationInterceptor.INSTANCE.invoke(invocation.invocableClone());
   }
 
-  /** Makes what that attempt or the fallback returned fit for the core. */
+  /** Converts what an attempt or the fallback returned into what the core expects. */
   default @Nullable Object adapt(@Nullable Object returned) throws Throwable {
     return returned;
   }
 
-  /** The type of {@code #result}; {@code void} if there is no one result. */
-  ResolvableType result(BeanMethod site);
+  /** Returns the type of {@code #result}, or {@code void} if the method has no single result. */
+  ResolvableType result(BeanMethod beanMethod);
 
-  /** Whether the caller gets a failure by a throw. */
+  /** Whether the caller waits in the method, and so gets a failure as a thrown exception. */
   default boolean isBlocking() {
     return false;
   }
@@ -36,10 +44,23 @@ public interface ReturnAdapter {
     return false;
   }
 
-  /** Has the adapters for one library's return types. Another module declares one as a bean. */
+  /**
+   * For a {@linkplain #isDurable stored} call, what its strategy must know of it. Otherwise null.
+   */
+  default NamedStrategy.@Nullable Stored stored(BeanMethod beanMethod) {
+    return isDurable() ? new NamedStrategy.Stored(beanMethod.name(), false) : null;
+  }
+
+  /**
+   * Supplies the adapters for some methods. Another module adds its own by declaring a finder as a
+   * bean.
+   */
   @FunctionalInterface
   interface Finder {
-    /** Null if the method is not one of these. Asked once for each retried method. */
+    /**
+     * Returns null if this finder has no adapter for the method. It is asked once for each retried
+     * method.
+     */
     @Nullable ReturnAdapter find(Placement placement, Problems problems);
   }
 }

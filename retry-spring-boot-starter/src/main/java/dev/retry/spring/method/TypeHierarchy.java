@@ -14,12 +14,15 @@ import org.springframework.core.type.classreading.SimpleMetadataReaderFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** The types that a user can have written for a bean class. */
+/**
+ * Lists the types and methods of a bean that its author wrote, as opposed to those of the JDK or of
+ * a proxy.
+ */
 public final class TypeHierarchy {
 
   private TypeHierarchy() {}
 
-  /** The class and all its supertypes, but not the JDK's or generated ones. */
+  /** Returns the class and all its supertypes, except the JDK's and generated ones. */
   public static Set<Class<?>> of(Class<?> beanClass) {
     Set<Class<?>> all = new LinkedHashSet<>();
     add(ClassUtils.getUserClass(beanClass), all);
@@ -45,7 +48,10 @@ public final class TypeHierarchy {
     return type.getName().startsWith("java.");
   }
 
-  /** None if one of them names an absent class: such a bean works until something looks at it. */
+  /**
+   * Returns the methods that a type declares. If a signature names an absent class, it returns
+   * none: such a bean works as long as nothing reflects on it, and must not fail because of us.
+   */
   public static Method[] methodsOf(Class<?> type) {
     try {
       return ReflectionUtils.getDeclaredMethods(type);

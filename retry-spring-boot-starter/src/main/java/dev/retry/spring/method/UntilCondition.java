@@ -15,7 +15,7 @@ import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.util.ClassUtils;
 
-/** A condition on a method's result. */
+/** The {@code until} of an annotation: a SpEL condition on the method's result. */
 final class UntilCondition implements Predicate<@Nullable Object> {
 
   private final Expression condition;
@@ -24,13 +24,13 @@ final class UntilCondition implements Predicate<@Nullable Object> {
 
   private UntilCondition(Expression condition, @Nullable ClassLoader classes) {
     this.condition = condition;
-    this.shared = Spel.sharedContext(classes);
+    this.shared = SpelExpressions.sharedContext(classes);
   }
 
   /** Returns null after adding a problem. */
   static @Nullable UntilCondition parse(
-      String text, BeanMethod site, ResolvableType result, Problems problems) {
-    String start = site.name() + " has until = \"" + text + "\", ";
+      String text, BeanMethod beanMethod, ResolvableType result, Problems problems) {
+    String start = beanMethod.name() + " has until = \"" + text + "\", ";
     Class<?> type = result.resolve(Object.class);
     if (ClassUtils.isVoidType(type) || type.getName().equals("kotlin.Unit")) {
       problems.add(
@@ -42,7 +42,7 @@ final class UntilCondition implements Predicate<@Nullable Object> {
       SpelExpression condition = new SpelExpressionParser().parseRaw(text);
       mistake = findMistake(condition.getAST());
       if (mistake == null) {
-        return new UntilCondition(condition, site.type().getClassLoader());
+        return new UntilCondition(condition, beanMethod.type().getClassLoader());
       }
     } catch (ParseException unreadable) {
       mistake = "which is not valid SpEL: " + unreadable.getSimpleMessage();
@@ -53,10 +53,13 @@ final class UntilCondition implements Predicate<@Nullable Object> {
     return null;
   }
 
-  /** The end of a sentence about the condition, or null. */
+  /**
+   * Describes what is wrong with the condition, as the end of a sentence. Returns null if nothing
+   * is.
+   */
   private static @Nullable String findMistake(SpelNode root) {
     boolean usesResult = false;
-    for (SpelNode node : Spel.nodesOf(root).toList()) {
+    for (SpelNode node : SpelExpressions.nodesOf(root).toList()) {
       String text = node.toStringAST();
       if (node instanceof Assign) {
         return "which assigns with = where it should compare with ==";

@@ -12,8 +12,9 @@ import org.springframework.core.ResolvableType;
 import reactor.util.context.Context;
 
 /**
- * Starts one call for each collector. It adds no thread-locals to an attempt's flow: in
- * kotlinx.coroutines 1.11, {@code flowOn} leaves them on the thread when the flow suspends.
+ * Starts one call for each collector of a {@code Flow}. It adds no thread-locals to an attempt's
+ * flow, because in kotlinx.coroutines 1.11 {@code flowOn} leaves them on the thread when the flow
+ * suspends.
  */
 public record FlowAdapter(Carriers carriers) implements ReturnAdapter {
 
@@ -33,7 +34,7 @@ public record FlowAdapter(Carriers carriers) implements ReturnAdapter {
   }
 
   @Override
-  public ResolvableType result(BeanMethod site) {
+  public ResolvableType result(BeanMethod beanMethod) {
     return ResolvableType.forClass(void.class);
   }
 }

@@ -18,17 +18,24 @@ import org.jspecify.annotations.Nullable;
 import reactor.util.context.ContextView;
 
 /**
- * Has the collector's own coroutine collect one attempt after another. A bridge through Reactor
- * would run them in another, and return to the collector before their {@code finally} had run.
+ * Collects one attempt after another in the collector's own coroutine. A bridge through Reactor
+ * would run the attempts in another coroutine, and return to the collector before their {@code
+ * finally} blocks had run.
  */
 final class FlowChannel extends ReactiveChannel {
 
-  /** A flow to collect, and the call's next word: another of these, or how it ended. */
-  private record Word(
-      Flow<Object> flow, @Nullable PendingResult result, CompletableDeferred<Word> next) {}
+  /**
+   * A flow that the call wants collected.
+   *
+   * @param result where the flow's end is reported. It is null for the empty flow that ends a
+   *     successful call
+   * @param next completes with the following step, or with the call's failure
+   */
+  private record NextFlow(
+      Flow<Object> flow, @Nullable PendingResult result, CompletableDeferred<NextFlow> next) {}
 
-  private volatile CompletableDeferred<Word> unheard = undecided();
-  private volatile CompletableDeferred<Word> unsaid = unheard;
+  private volatile CompletableDeferred<NextFlow> awaited = deferred();
+  private volatile CompletableDeferred<NextFlow> unsent = awaited;
   private volatile @Nullable PendingResult collecting;
   private volatile Runnable collected = () -> {};
   private volatile boolean left;
@@ -40,16 +47,16 @@ final class FlowChannel extends ReactiveChannel {
   /** Starts the call. The flow must be collected at once, and only once. */
   Flow<Object> start(AsyncCall call) {
     call.start();
-    Function1<Continuation<? super Word>, Object> await = resume -> unheard.await(resume);
+    Function1<Continuation<? super NextFlow>, Object> await = resume -> awaited.await(resume);
     Flow<Object> attempt =
         FlowKt.flatMapConcat(
             FlowKt.cancellable(FlowKt.asFlow(await)),
-            (word, resume) -> {
-              unheard = word.next();
-              collecting = word.result();
-              return word.flow();
+            (step, resume) -> {
+              awaited = step.next();
+              collecting = step.result();
+              return step.flow();
             });
-    // This operator is blind to the collector's own failure and cancellation, as it should be.
+    // retryWhen ignores the collector's own failure and cancellation, which must not be retried.
     Flow<Object> attempts =
         FlowKt.retryWhen(
             attempt,
@@ -69,21 +76,22 @@ final class FlowChannel extends ReactiveChannel {
             call.abandon();
             collected.run();
           }
-          // Listeners hear of a success before the collector does.
-          return failure != null || collecting == null ? Unit.INSTANCE : unheard.join(resume);
+          // The collector waits for the call's end, so that listeners hear of a success first.
+          return failure != null || collecting == null ? Unit.INSTANCE : awaited.join(resume);
         });
   }
 
   @Override
   public void observe(Object returned, PendingResult result) {
-    // The next attempt could not run before the collector is back, and would only time out.
+    // The next attempt cannot run until the collector is back from this one. If it started earlier,
+    // it would only time out.
     Runnable done = result.delayDecision();
     collected = done;
     Flow<Object> elements =
         FlowKt.onEach(
             cancellable(nested((Flow<?>) returned, result), result),
             (element, resume) -> requireInTime(result.emit(element)));
-    say(
+    send(
         FlowKt.onCompletion(
             elements,
             (collector, failure, resume) -> {
@@ -110,14 +118,17 @@ final class FlowChannel extends ReactiveChannel {
     return Unit.INSTANCE;
   }
 
-  /** In a scope of its own, which a timeout can cancel without cancelling the collector. */
+  /**
+   * Collects the attempt in a scope of its own, which a timeout can cancel without cancelling the
+   * collector.
+   */
   private static Flow<Object> cancellable(Flow<?> attempt, PendingResult result) {
     return (collector, continuation) ->
         CoroutineScopeKt.coroutineScope(
             (scope, resume) -> {
               result.onCancel(() -> CoroutineScopeKt.cancel(scope, null));
               CoroutineScopeKt.ensureActive(scope);
-              // A flow's transaction begins within collect, so the guard has to see that.
+              // A flow's transaction begins within collect, so the guard has to watch that call.
               var returned = new AtomicReference<Object>();
               result.watching(() -> returned.set(attempt.collect(collector, resume)));
               return returned.get();
@@ -128,20 +139,20 @@ final class FlowChannel extends ReactiveChannel {
   @Override
   public boolean deliver(@Nullable Object value, @Nullable Throwable failure) {
     if (failure == null) {
-      say(FlowKt.emptyFlow(), null);
+      send(FlowKt.emptyFlow(), null);
     } else {
-      unsaid.completeExceptionally(failure);
+      unsent.completeExceptionally(failure);
     }
     return true;
   }
 
-  private void say(Flow<Object> flow, @Nullable PendingResult result) {
-    CompletableDeferred<Word> word = unsaid;
-    unsaid = undecided();
-    word.complete(new Word(flow, result, unsaid));
+  private void send(Flow<Object> flow, @Nullable PendingResult result) {
+    CompletableDeferred<NextFlow> step = unsent;
+    unsent = deferred();
+    step.complete(new NextFlow(flow, result, unsent));
   }
 
-  private static CompletableDeferred<Word> undecided() {
+  private static CompletableDeferred<NextFlow> deferred() {
     return CompletableDeferredKt.CompletableDeferred((Job) null);
   }
 }

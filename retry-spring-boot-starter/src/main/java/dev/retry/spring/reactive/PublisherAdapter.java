@@ -14,19 +14,19 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Starts one call for each subscriber.
+ * Starts one call for each subscriber of a {@code Mono}, {@code Flux} or {@code Publisher}.
  *
  * @param single whether the caller gets a {@code Mono}, and not a {@code Flux}
  */
 public record PublisherAdapter(boolean single, Class<?> resultType, Carriers carriers)
     implements ReturnAdapter {
 
-  /** Null if the method returns none of Reactor's types. */
-  public static @Nullable ReturnAdapter of(BeanMethod site, Carriers carriers) {
-    Class<?> returned = site.returnClass();
+  /** Returns null if the method returns none of these types. */
+  public static @Nullable ReturnAdapter of(BeanMethod beanMethod, Carriers carriers) {
+    Class<?> returned = beanMethod.returnClass();
     return returned == Mono.class || returned == Flux.class || returned == Publisher.class
         ? new PublisherAdapter(
-            returned == Mono.class, site.returnType().getGeneric(0).toClass(), carriers)
+            returned == Mono.class, beanMethod.returnType().getGeneric(0).toClass(), carriers)
         : null;
   }
 
@@ -35,7 +35,11 @@ public record PublisherAdapter(boolean single, Class<?> resultType, Carriers car
     return publisher(method, caller -> invocation);
   }
 
-  /** The function gives the invocation for the subscriber that has this context. */
+  /**
+   * Makes the publisher that the caller gets.
+   *
+   * @param invocations gives the invocation for a subscriber that has these thread-locals
+   */
   Publisher<Object> publisher(
       RetriedMethod method, Function<CallerContext, ProxyMethodInvocation> invocations) {
     return PublisherChannel.publisher(
@@ -48,7 +52,7 @@ public record PublisherAdapter(boolean single, Class<?> resultType, Carriers car
   }
 
   @Override
-  public ResolvableType result(BeanMethod site) {
-    return single ? site.returnType().getGeneric(0) : ResolvableType.forClass(void.class);
+  public ResolvableType result(BeanMethod beanMethod) {
+    return single ? beanMethod.returnType().getGeneric(0) : ResolvableType.forClass(void.class);
   }
 }

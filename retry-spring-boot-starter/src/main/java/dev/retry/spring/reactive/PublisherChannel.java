@@ -21,14 +21,17 @@ import reactor.util.context.ContextView;
 /** Subscribes to one attempt after another on behalf of one subscriber. */
 final class PublisherChannel extends ReactiveChannel {
 
-  /** Null for a {@code Mono}, whose value is held back until the call has accepted it. */
+  /**
+   * Passes an element on to the subscriber. It is null for a {@code Mono}, whose value is held back
+   * until the call has accepted it.
+   */
   private final @Nullable Consumer<Object> elements;
 
   private final Consumer<@Nullable Object> completion;
   private final Consumer<Throwable> error;
   private final Class<?> resultType;
 
-  private @Nullable Relay current;
+  private @Nullable AttemptSubscriber current;
   private long demand;
   private volatile boolean cancelled;
 
@@ -45,7 +48,7 @@ final class PublisherChannel extends ReactiveChannel {
     this.resultType = resultType;
   }
 
-  /** A {@code Mono} or a {@code Flux} that starts one of these calls for each subscriber. */
+  /** Makes a {@code Mono} or a {@code Flux} that starts one of these calls for each subscriber. */
   static Publisher<Object> publisher(
       boolean single, Class<?> resultType, Function<Channel, AsyncCall> calls) {
     if (single) {
@@ -80,19 +83,19 @@ final class PublisherChannel extends ReactiveChannel {
   }
 
   private void request(long more) {
-    Relay relay;
+    AttemptSubscriber subscriber;
     synchronized (this) {
       demand = Operators.addCap(demand, more);
-      relay = current;
+      subscriber = current;
     }
-    if (relay != null) {
-      relay.request(more);
+    if (subscriber != null) {
+      subscriber.request(more);
     }
   }
 
   @Override
   public void observe(Object returned, PendingResult result) {
-    ((Publisher<?>) returned).subscribe(new Relay(result));
+    ((Publisher<?>) returned).subscribe(new AttemptSubscriber(result));
   }
 
   @Override
@@ -105,15 +108,15 @@ final class PublisherChannel extends ReactiveChannel {
     return true;
   }
 
-  /** The subscriber of one attempt. What it hears after that has timed out goes nowhere. */
-  private final class Relay implements CoreSubscriber<Object> {
+  /** The subscriber of one attempt. It drops whatever arrives after that attempt has timed out. */
+  private final class AttemptSubscriber implements CoreSubscriber<Object> {
 
     private final PendingResult result;
     private final AtomicReference<@Nullable Object> value = new AtomicReference<>();
     private volatile Subscription subscription = Operators.emptySubscription();
     private volatile boolean over;
 
-    Relay(PendingResult result) {
+    AttemptSubscriber(PendingResult result) {
       this.result = result;
     }
 
@@ -122,7 +125,9 @@ final class PublisherChannel extends ReactiveChannel {
       subscription = given;
       result.onCancel(this::cancel);
       if (cancelled) {
-        cancel(); // An attempt that emits from within subscribe would not hear of it otherwise.
+        // An attempt that emits from within subscribe would otherwise never learn that the
+        // subscriber has left.
+        cancel();
       }
       long owed = 0;
       synchronized (PublisherChannel.this) {
@@ -162,7 +167,8 @@ final class PublisherChannel extends ReactiveChannel {
         }
       } else if (result.emit(element)) {
         synchronized (PublisherChannel.this) {
-          demand -= demand == Long.MAX_VALUE ? 0 : 1; // A fallback is owed only the rest.
+          // A fallback's publisher is asked only for the demand that remains.
+          demand -= demand == Long.MAX_VALUE ? 0 : 1;
         }
         elements.accept(element);
       } else {
@@ -170,7 +176,10 @@ final class PublisherChannel extends ReactiveChannel {
       }
     }
 
-    /** The subscriber's hook may have to release a value that nobody will get. */
+    /**
+     * Passes a value that nobody will get to the subscriber's discard hook, which may have to
+     * release it.
+     */
     private void dropValue() {
       Object unwanted = value.getAndSet(null);
       if (unwanted != null) {
@@ -202,7 +211,8 @@ final class PublisherChannel extends ReactiveChannel {
       if (!result.hasTimeout()) {
         return contextOf(result);
       }
-      // A cancelled source discards its late value. What else it discards may be shared.
+      // A cancelled source discards its late value, which we then close. It may also discard other
+      // objects that are shared, so only a value of the result's type is closed.
       return Operators.enableOnDiscard(
           contextOf(result), value -> result.drop(resultType.isInstance(value) ? value : null));
     }

@@ -25,7 +25,7 @@ abstract class ReactiveChannel implements Channel {
     return context.getOrDefault(key, null);
   }
 
-  /** The caller's, and what calls further in need to know of this attempt. */
+  /** Returns the caller's context, plus what calls nested in this attempt need to know of it. */
   final Context contextOf(PendingResult attempt) {
     Object nest = attempt.nest();
     return nest == null ? context : context.put(PendingResult.NEST, nest);

@@ -17,8 +17,8 @@ import org.springframework.core.ResolvableType;
 import reactor.core.publisher.Mono;
 
 /**
- * Spring turns a suspending function into a publisher, and awaits the one that it gets back on the
- * caller's behalf.
+ * Retries a suspending function as a publisher. Spring turns the function into a publisher for its
+ * advice, and awaits the publisher that the advice returns on the caller's behalf.
  *
  * @param returnsMono whether the function's own result is a {@code Mono}, which Spring flattens on
  *     the way in and does not restore on the way out
@@ -26,13 +26,15 @@ import reactor.core.publisher.Mono;
 public record SuspendAdapter(PublisherAdapter publishers, boolean returnsMono)
     implements ReturnAdapter {
 
-  public static ReturnAdapter of(BeanMethod site, Carriers carriers) {
-    Class<?> returned = site.returnClass();
+  public static ReturnAdapter of(BeanMethod beanMethod, Carriers carriers) {
+    Class<?> returned = beanMethod.returnClass();
     boolean mono = returned == Mono.class;
     boolean many = returned == Flow.class || (!mono && Publisher.class.isAssignableFrom(returned));
     return new SuspendAdapter(
         new PublisherAdapter(
-            !many, many || mono ? site.returnType().getGeneric(0).toClass() : returned, carriers),
+            !many,
+            many || mono ? beanMethod.returnType().getGeneric(0).toClass() : returned,
+            carriers),
         mono);
   }
 
@@ -41,29 +43,34 @@ public record SuspendAdapter(PublisherAdapter publishers, boolean returnsMono)
     Continuation<?> caller = continuation(invocation);
     Publisher<Object> retried =
         publishers.publisher(
-            method, context -> with(invocation, caller, ThreadElement.ofCaller(context)));
+            method, context -> with(invocation, caller, ThreadLocalsElement.ofCaller(context)));
     return returnsMono ? Mono.just(retried) : retried;
   }
 
-  /** The first attempt is left in the caller's context as it is, like a call with no retry. */
+  /**
+   * Only later attempts get the caller's thread-locals. The first runs in the caller's context as
+   * it is, like a call without a retry.
+   */
   @Override
   public @Nullable Object proceed(ProxyMethodInvocation invocation) throws Throwable {
-    var later = (InContext) continuation(invocation);
+    var later = (ContinuationInContext) continuation(invocation);
     CurrentAttempt.Running attempt = CurrentAttempt.running();
     Continuation<?> base = attempt.number() == 1 ? later.caller : later;
     return ExposeInvocationInterceptor.INSTANCE.invoke(
-        with(invocation, base, ThreadElement.ofAttempt(attempt)));
+        with(invocation, base, ThreadLocalsElement.ofAttempt(attempt)));
   }
 
-  /** Advice further in may answer with a plain value. */
+  /** Wraps a plain value, with which advice further in may answer in place of a publisher. */
   @Override
   public Object adapt(@Nullable Object returned) {
     return returned instanceof Publisher ? returned : Mono.justOrEmpty(returned);
   }
 
   @Override
-  public ResolvableType result(BeanMethod site) {
-    return publishers.single() && !returnsMono ? site.returnType() : publishers.result(site);
+  public ResolvableType result(BeanMethod beanMethod) {
+    return publishers.single() && !returnsMono
+        ? beanMethod.returnType()
+        : publishers.result(beanMethod);
   }
 
   private static Continuation<?> continuation(ProxyMethodInvocation invocation) {
@@ -71,15 +78,19 @@ public record SuspendAdapter(PublisherAdapter publishers, boolean returnsMono)
     return (Continuation<?>) Objects.requireNonNull(arguments[arguments.length - 1]);
   }
 
-  /** Spring runs the body in the context of the last argument, and never resumes that itself. */
+  /**
+   * Copies the invocation with one more element in its coroutine context. Spring runs the body in
+   * the context of the last argument, and never resumes that continuation itself.
+   */
   private static ProxyMethodInvocation with(
       ProxyMethodInvocation invocation, Continuation<?> caller, CoroutineContext element) {
     @Nullable Object[] arguments = invocation.getArguments().clone();
-    arguments[arguments.length - 1] = new InContext(caller, caller.getContext().plus(element));
+    arguments[arguments.length - 1] =
+        new ContinuationInContext(caller, caller.getContext().plus(element));
     return (ProxyMethodInvocation) invocation.invocableClone(arguments);
   }
 
-  private record InContext(Continuation<?> caller, CoroutineContext context)
+  private record ContinuationInContext(Continuation<?> caller, CoroutineContext context)
       implements Continuation<Object> {
 
     @Override

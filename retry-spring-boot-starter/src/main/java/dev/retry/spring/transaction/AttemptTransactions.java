@@ -7,7 +7,10 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionExecution;
 
-/** The transactions of one attempt. It stays small if that is a batch job that has millions. */
+/**
+ * The transactions of one attempt. It forgets those that no longer matter, so it stays small even
+ * for a batch job with millions.
+ */
 final class AttemptTransactions {
 
   private final List<ObservedTransaction> unsettled = new ArrayList<>(2);
@@ -21,9 +24,13 @@ final class AttemptTransactions {
     }
   }
 
-  /** Whether it has ended and can be forgotten: one commit speaks for all. */
+  /**
+   * Notes what a transaction did, and returns whether it can be forgotten. One commit is enough to
+   * remember.
+   */
   private boolean settle(ObservedTransaction transaction) {
-    boolean ended = transaction.ended.isDone(); // First: it may end on another thread right now.
+    // This is read first, because the transaction may be ending on another thread right now.
+    boolean ended = transaction.ended.isDone();
     if (committed == null && !transaction.savepoint && transaction.stage() == Stage.COMMITTED) {
       committed = transaction;
     }
@@ -43,12 +50,12 @@ final class AttemptTransactions {
   }
 
   /**
-   * One that has committed; else one that may have; else null. After a timeout, any that is open
-   * may.
+   * Returns a transaction that has committed, or else one that may have, or else null. After a
+   * timeout, any open transaction may yet commit.
    */
   synchronized @Nullable ObservedTransaction written(Throwable failure, boolean timedOut) {
     unsettled.removeIf(this::settle);
-    // The failure explains no commit but the last that failed, nor that if it came of a later step.
+    // The failure can only explain the last commit that failed, and only if that commit threw it.
     if (lastFailed != null && DatabaseFailures.aroseInCommit(failure)) {
       lastFailed.explain(failure);
     }
@@ -60,7 +67,10 @@ final class AttemptTransactions {
             .orElse(null);
   }
 
-  /** After a cancellation: completes when those that are open have ended. Null if none is. */
+  /**
+   * Returns a future that completes when the transactions that are open now have ended, or null if
+   * none is open.
+   */
   synchronized @Nullable CompletableFuture<?> unfinished() {
     CompletableFuture<?>[] ends =
         unsettled.stream()

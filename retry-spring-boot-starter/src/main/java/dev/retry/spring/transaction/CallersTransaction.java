@@ -7,11 +7,12 @@ import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** A transaction that is open around the retry, as an attempt left it. */
+/** A transaction that is open around the retry, in the state that an attempt left it in. */
 record CallersTransaction(@Nullable String name, boolean rollbackOnly) {
 
   static @Nullable CallersTransaction onThisThread() {
-    // A @TransactionalEventListener runs after the end, when only the first of these still holds.
+    // A @TransactionalEventListener runs after the transaction has ended. Spring then still reports
+    // it as active, but no longer its synchronization.
     if (!TransactionSynchronizationManager.isActualTransactionActive()
         || !TransactionSynchronizationManager.isSynchronizationActive()) {
       return null;
@@ -21,7 +22,7 @@ record CallersTransaction(@Nullable String name, boolean rollbackOnly) {
         isMarked(TransactionSynchronizationManager.getResourceMap().values()));
   }
 
-  /** The one in a subscriber's context. */
+  /** Returns the transaction in a subscriber's Reactor context, or null. */
   static @Nullable CallersTransaction of(Channel channel) {
     return channel.lookUp(TransactionContext.class) instanceof TransactionContext context
             && context.isActualTransactionActive()
@@ -31,7 +32,10 @@ record CallersTransaction(@Nullable String name, boolean rollbackOnly) {
         : null;
   }
 
-  /** Advice outside {@code @Transactional} has no status to ask, so this asks the resources. */
+  /**
+   * Advice outside {@code @Transactional} has no transaction status, so this reads the
+   * rollback-only mark from the resources.
+   */
   private static boolean isMarked(Collection<Object> resources) {
     return resources.stream()
         .anyMatch(

@@ -7,7 +7,10 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The failures at which a retry stopped over a commit, for retries further out on any thread. */
+/**
+ * Remembers the failures at which a retry stopped because of a commit, so that a retry further out
+ * stops too, on whichever thread it runs.
+ */
 final class CommitStops {
 
   /**
@@ -28,11 +31,15 @@ final class CommitStops {
   }
 
   static void add(Throwable failure, boolean certain) {
-    STOPS.remove(failure); // Or an older exception that equals it would stay the key.
+    // Otherwise an older exception that equals this one would remain the weak key.
+    STOPS.remove(failure);
     STOPS.put(failure, new Stop(COUNT.incrementAndGet(), certain));
   }
 
-  /** A stop in the chain since that count. An older one is of a constant that is thrown again. */
+  /**
+   * Finds a stop in the failure's chain that happened after {@link #count} had this value. An older
+   * stop belongs to a constant exception that is thrown again.
+   */
   static @Nullable Stop since(int count, Throwable failure) {
     Throwable stopped =
         Causes.first(

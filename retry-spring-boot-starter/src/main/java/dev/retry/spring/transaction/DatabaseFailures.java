@@ -16,15 +16,19 @@ import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.util.ObjectUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** What a failure says about the transaction that it happened in. */
+/** Reads from an exception what became of the transaction that it happened in. */
 final class DatabaseFailures {
 
-  /** A rollback, bad data, a constraint, a trigger's error, a lock not had, a cancellation. */
+  /**
+   * The SQL states with which a database refuses a commit: a rollback, bad data, a constraint, a
+   * trigger's error, or a lock that was not available.
+   */
   private static final Pattern REFUSED = Pattern.compile("(40|22|23|P0)...|55P03");
 
   /**
-   * These beat any proof: classes 08 (connection), 58 and XX (the server's own errors); 57P (it
-   * went away); "completion unknown"; time-outs; and H2's broken connection or closed database.
+   * The SQL states that leave the outcome unknown, whatever else the failure says: classes 08
+   * (connection), 58 and XX (the server's own errors), 57P (the server went away), "completion
+   * unknown", timeouts, and H2's broken connection or closed database.
    */
   private static final Pattern NO_ANSWER =
       Pattern.compile("(08|58|XX)...|57P..|40003|HYT0.|90067|90098|90121");
@@ -51,13 +55,17 @@ final class DatabaseFailures {
           "jakarta.persistence.PessimisticLockException",
           "jakarta.persistence.LockTimeoutException");
 
-  // Exceptions of the same types come before, in and after a commit. Only their frames differ.
+  // The same exception types occur before, during and after a commit. Only the stack trace tells
+  // them apart.
   private static final Pattern COMMIT = Pattern.compile(".*[.$](do|process)Commit(\\$\\d+)?");
   private static final Pattern AFTER_COMMIT = Pattern.compile(".*\\.triggerAfterCommit");
   private static final Pattern FLUSH =
       Pattern.compile("org\\.hibernate\\..*\\.beforeTransactionCompletion");
 
-  /** Frames below a manager's or a retry's are of a transaction further out, in its callback. */
+  /**
+   * The search of a stack trace stops at a manager's or a retry's frame. Deeper frames belong to an
+   * outer transaction, in whose callback this one runs.
+   */
   private static final Pattern FURTHER_OUT =
       Pattern.compile(
           "org\\.springframework\\.transaction\\.\\w+\\.Abstract\\w+TransactionManager\\..*|dev\\.retry\\.(internal\\.\\w+\\.)?[A-Z].*");
@@ -68,7 +76,7 @@ final class DatabaseFailures {
 
   private DatabaseFailures() {}
 
-  /** Whether the transaction around it cannot be relied on to go on. */
+  /** Whether the transaction in which this failure happened may be unable to go on. */
   static boolean dooms(Throwable failure) {
     return DOOMING.occurIn(failure);
   }
@@ -98,8 +106,9 @@ final class DatabaseFailures {
   }
 
   /**
-   * For a transaction that was not seen. Managers translate a failed commit like a failed
-   * statement, but for these words. A failed rollback may be hiding one.
+   * Whether a commit or a rollback threw this, for a transaction that our listener did not see.
+   * Managers translate a failed commit like a failed statement, except for the words that are
+   * tested here. A failed rollback counts, because it may hide a failed commit.
    */
   static boolean isFromCompletion(Throwable failure) {
     String message = String.valueOf(failure.getMessage());

@@ -20,39 +20,48 @@ import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 import org.springframework.util.function.SingletonSupplier;
 
-/** The transaction that is declared for a method. It is looked up at the first failure. */
+/**
+ * The transaction that an annotation or advice declares for a method. It is looked up when it is
+ * first needed.
+ */
 final class DeclaredTransaction {
 
-  private final BeanMethod site;
+  private final BeanMethod beanMethod;
   private final Supplier<Optional<TransactionAttribute>> advised;
   private final Supplier<Optional<TransactionAttribute>> annotated;
 
-  DeclaredTransaction(BeanMethod site, BeanFactory beans) {
-    this.site = site;
+  DeclaredTransaction(BeanMethod beanMethod, BeanFactory beans) {
+    this.beanMethod = beanMethod;
     advised = SingletonSupplier.of(() -> Optional.ofNullable(askAdvisors(beans)));
     annotated =
         SingletonSupplier.of(
             () ->
                 Optional.ofNullable(
                     new AnnotationTransactionAttributeSource(false)
-                        .getTransactionAttribute(site.method(), site.type())));
+                        .getTransactionAttribute(beanMethod.method(), beanMethod.type())));
   }
 
-  /** They know {@code <tx:advice>}, and the application's default rollback rules. */
+  /**
+   * Asks the application's advisors, which also know {@code <tx:advice>} and the default rollback
+   * rules.
+   */
   private @Nullable TransactionAttribute askAdvisors(BeanFactory beans) {
     for (BeanFactory level = beans;
         level instanceof ConfigurableListableBeanFactory factory;
         level = factory.getParentBeanFactory()) {
       for (String name : factory.getBeanNamesForType(Advisor.class, false, false)) {
         if (factory.getSingleton(name) instanceof PointcutAdvisor advisor
-            && advisor.getPointcut().getClassFilter().matches(site.type())
-            && advisor.getPointcut().getMethodMatcher().matches(site.method(), site.type())
+            && advisor.getPointcut().getClassFilter().matches(beanMethod.type())
+            && advisor
+                .getPointcut()
+                .getMethodMatcher()
+                .matches(beanMethod.method(), beanMethod.type())
             && advisor.getAdvice() instanceof TransactionAspectSupport advice
             && advice.getTransactionAttributeSource() != null) {
           TransactionAttribute attribute =
               advice
                   .getTransactionAttributeSource()
-                  .getTransactionAttribute(site.method(), site.type());
+                  .getTransactionAttribute(beanMethod.method(), beanMethod.type());
           if (attribute != null) {
             return attribute;
           }
@@ -62,7 +71,10 @@ final class DeclaredTransaction {
     return null;
   }
 
-  /** A repository and a woven class have no advisor that is a bean. */
+  /**
+   * Falls back on the annotation, because a repository or a class woven by AspectJ has no advisor
+   * that is a bean.
+   */
   @Nullable TransactionAttribute attribute() {
     return advised.get().or(annotated).orElse(null);
   }
@@ -77,14 +89,17 @@ final class DeclaredTransaction {
     return has(PROPAGATION_NESTED);
   }
 
-  /** The method's own transaction is around the retry if their advice is in the wrong order. */
+  /**
+   * Whether the method suspends the transaction around the retry. That transaction can also be the
+   * method's own, if the two pieces of advice are in the wrong order.
+   */
   boolean setsAside(CallersTransaction callers) {
     return !owns(callers) && (has(PROPAGATION_REQUIRES_NEW) || has(PROPAGATION_NOT_SUPPORTED));
   }
 
   boolean owns(CallersTransaction callers) {
     String name = String.valueOf(callers.name());
-    return name.startsWith(site.type().getName()) && fits(name) && !leavesItToOverload();
+    return name.startsWith(beanMethod.type().getName()) && fits(name) && !leavesItToOverload();
   }
 
   boolean writes() {
@@ -107,14 +122,15 @@ final class DeclaredTransaction {
 
   /** Whether Spring would give this name to a transaction of the method, or of an overload. */
   boolean fits(String name) {
-    String method = site.method().getName();
+    String method = beanMethod.method().getName();
     int dot = name.length() - method.length() - 1;
     if (!name.endsWith(method) || !name.startsWith(".", dot)) {
       return false;
     }
-    // A repository's has the name of the class behind it, and a generated subclass adds $$.
-    String type = site.type().getName();
-    return site.type().isInterface()
+    // A repository's transaction is named after the class behind the interface. A generated
+    // subclass adds $$ to the name.
+    String type = beanMethod.type().getName();
+    return beanMethod.type().isInterface()
         || (name.startsWith(type)
             && (dot == type.length() || name.startsWith("$$", type.length())));
   }
@@ -122,9 +138,9 @@ final class DeclaredTransaction {
   /** Whether a transaction whose name {@link #fits} must be that of an overload. */
   boolean leavesItToOverload() {
     return attribute() == null
-        && !site.type().isInterface()
-        && Arrays.stream(site.type().getMethods())
-            .filter(other -> !other.isBridge() && !other.equals(site.method()))
-            .anyMatch(other -> other.getName().equals(site.method().getName()));
+        && !beanMethod.type().isInterface()
+        && Arrays.stream(beanMethod.type().getMethods())
+            .filter(other -> !other.isBridge() && !other.equals(beanMethod.method()))
+            .anyMatch(other -> other.getName().equals(beanMethod.method().getName()));
   }
 }

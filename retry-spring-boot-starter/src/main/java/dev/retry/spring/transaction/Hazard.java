@@ -2,7 +2,7 @@ package dev.retry.spring.transaction;
 
 import dev.retry.spring.config.Logs;
 
-/** What a transaction does to a retry, in the words of the log. */
+/** The ways in which a transaction endangers a retry, each with its message and cure. */
 enum Hazard {
   COMMITTED(
       Hazard.NOT_RETRIED

@@ -4,7 +4,10 @@ import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
-/** What only JPA binds to a thread. Its classes are not touched where they are absent. */
+/**
+ * Inspects the {@code EntityManager} that is bound to this thread. It loads no JPA class if JPA is
+ * absent.
+ */
 final class JpaResources {
 
   private static final boolean PRESENT =
@@ -15,7 +18,9 @@ final class JpaResources {
 
   private JpaResources() {}
 
-  /** A provider marks its own transaction after a failure, without telling Spring. */
+  /**
+   * A JPA provider marks its own transaction rollback-only after a failure, without telling Spring.
+   */
   static boolean isRollbackOnly(Object resource) {
     try {
       return PRESENT

@@ -6,22 +6,27 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.TransactionExecution;
 
-/** What a manager has said of one transaction. All attempts that it ran in share this. */
+/**
+ * What a manager has reported of one transaction. Nested attempts that it ran in share this object.
+ */
 final class ObservedTransaction {
 
   enum Stage {
-    /** A reactive begin, which a cancellation may end without a word. */
+    /** A reactive transaction is beginning. A cancellation can end that without any event. */
     BEGINNING,
     OPEN,
-    /** A reactive rollback after a cancellation can outlast its attempt. */
+    /** The rollback has begun. A reactive one after a cancellation can outlast its attempt. */
     ROLLING_BACK,
-    /** Counts as committed: a reactive manager says no more if a callback then fails. */
+    /**
+     * The commit has begun. It counts as applied, because a reactive manager sends no further event
+     * if a callback then fails.
+     */
     COMMITTING,
     COMMITTED,
-    /** The commit failed, and the manager has thrown the reason without showing it to us. */
+    /** The commit failed, and the manager threw the reason without passing it to listeners. */
     UNEXPLAINED,
     UNKNOWN,
-    /** Read-only, or rolled back. */
+    /** The transaction is read-only or has rolled back. */
     HARMLESS
   }
 
@@ -31,7 +36,10 @@ final class ObservedTransaction {
   final boolean savepoint;
   final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
 
-  /** Null if it is reactive: it is then the weak key of a map that holds this. */
+  /**
+   * Null for a reactive transaction. Its execution is the weak key under which this object is kept,
+   * and a reference from here would keep the entry forever.
+   */
   private final @Nullable TransactionExecution blocking;
 
   private final boolean readOnly;
@@ -46,7 +54,7 @@ final class ObservedTransaction {
     readOnly = execution.isReadOnly();
   }
 
-  /** One that has ended, and that no manager ran. */
+  /** Describes a transaction that has ended, and that no manager ran. */
   ObservedTransaction(String name, Stage last) {
     this.name = name;
     savepoint = false;
@@ -64,7 +72,7 @@ final class ObservedTransaction {
     return readOnly ? Stage.HARMLESS : stage;
   }
 
-  /** Whether it is read-write, has begun and has not ended. */
+  /** Whether the transaction is read-write, has begun and has not ended. */
   boolean isOpen() {
     Stage now = stage();
     return now == Stage.OPEN || now == Stage.ROLLING_BACK || now == Stage.COMMITTING;
@@ -75,7 +83,10 @@ final class ObservedTransaction {
     return now != Stage.HARMLESS && now != Stage.ROLLING_BACK;
   }
 
-  /** A cancellation has reached it. If it begins all the same, it will say so. */
+  /**
+   * Records that a cancellation has reached the transaction while it was beginning. If it begins
+   * all the same, the manager reports that.
+   */
   synchronized void abandon() {
     if (stage == Stage.BEGINNING) {
       stage = Stage.HARMLESS;
@@ -88,7 +99,10 @@ final class ObservedTransaction {
     }
   }
 
-  /** A rollback that follows a failed commit proves nothing, and its own failure hides that. */
+  /**
+   * Records a rollback. One that follows a failed commit proves nothing, and if the rollback fails
+   * too, its exception hides that of the commit.
+   */
   void rolledBack(@Nullable Throwable failure) {
     if (stage == Stage.COMMITTING) {
       failInCommit(failure == null ? Stage.UNEXPLAINED : Stage.UNKNOWN);
@@ -108,7 +122,10 @@ final class ObservedTransaction {
     ended.complete(null);
   }
 
-  /** Its place among all failed commits; 0 if it is none. */
+  /**
+   * Returns a number that orders all failed commits, or 0 if this transaction's commit has not
+   * failed.
+   */
   long failedAt() {
     return failedAt;
   }
@@ -118,7 +135,7 @@ final class ObservedTransaction {
     end(last);
   }
 
-  /** Settles a failed commit by the exception that came of it. */
+  /** Decides the outcome of a failed commit from the exception that the manager threw. */
   void explain(Throwable failure) {
     if (stage == Stage.UNEXPLAINED) {
       end(outcomeOf(failure));

@@ -6,12 +6,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Guards one method, or one name of {@code Retries}, and tells of each hazard once. */
+/** Guards one method, or one name of {@code Retries}, and logs each hazard once. */
 final class TransactionGuard implements Guard {
 
   final Transactions transactions;
 
-  /** Null for {@code Retries}. */
+  /** Null for a call through {@code Retries}, which has no method. */
   final @Nullable DeclaredTransaction declaration;
 
   private final String name;

@@ -15,12 +15,16 @@ import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.DefaultTransactionStatus;
 
 /**
- * Hears every manager, and tells the attempts that a thread works for of each transaction that
- * begins on it. A synchronization would not do: it reports a failed commit as a rollback.
+ * Our one listener on a transaction manager. It reports each transaction to the attempts on whose
+ * thread the transaction begins. A {@code TransactionSynchronization} would not do, because it
+ * reports a failed commit as a rollback.
  */
 final class TransactionListener implements TransactionExecutionListener {
 
-  /** A reactive transaction ends on any thread, and not always with an event. */
+  /**
+   * The reactive transactions that began in an attempt. They end on any thread and not always with
+   * an event, so the keys are weak.
+   */
   private static final Map<TransactionExecution, ObservedTransaction> REACTIVE =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -90,7 +94,8 @@ final class TransactionListener implements TransactionExecutionListener {
 
   /**
    * JPA and JTA roll back a transaction that is marked rollback-only, whatever they then throw. The
-   * others commit one that a {@code beforeCommit} callback has marked, and then claim a rollback.
+   * other managers commit a transaction that a {@code beforeCommit} callback has marked, and then
+   * claim a rollback.
    */
   private static boolean obeysMark(DefaultTransactionStatus status) {
     return OBEYS_MARK.matcher(status.getTransaction().getClass().getName()).matches();

@@ -5,7 +5,7 @@ import dev.retry.internal.spi.AfterCommit;
 import dev.retry.spring.transaction.ObservedTransaction.Stage;
 import org.jspecify.annotations.Nullable;
 
-/** The rules: what follows from the facts of one failed attempt. */
+/** Decides whether one failed attempt may be repeated, from what its transactions did. */
 final class TransactionRules {
 
   private final AttemptWatch watch;
@@ -13,7 +13,10 @@ final class TransactionRules {
   private final @Nullable DeclaredTransaction method;
   private final Throwable failure;
 
-  /** The failure, or what a timeout has suppressed. */
+  /**
+   * What the method threw. After a timeout that is not the failure itself, but the exception that
+   * the timeout suppressed.
+   */
   private final Throwable thrown;
 
   private final @Nullable ObservedTransaction own;
@@ -102,7 +105,10 @@ final class TransactionRules {
     }
   }
 
-  /** That transaction, if the attempt ran in it and did not set it aside. */
+  /**
+   * Returns the caller's transaction if the attempt ran in it, and null if the attempt suspended
+   * it.
+   */
   private @Nullable CallersTransaction joined(@Nullable CallersTransaction callers) {
     if (callers == null || (own != null && !own.savepoint)) {
       return null;
@@ -125,9 +131,9 @@ final class TransactionRules {
   }
 
   private @Nullable Hazard inferredHazard() {
-    // A deaf manager has a rule of its own.
+    // A manager that takes no listener is dealt with in otherCommit.
     boolean mayBeUnseen =
-        guard.transactions.deafManager() == null
+        guard.transactions.unobservableManager() == null
             || (watch.channel != null && watch.channel.isReactive());
     if (!mayBeUnseen || method == null || !method.begins() || !method.writes()) {
       return null;
@@ -154,17 +160,19 @@ final class TransactionRules {
     if (inner != null) {
       return "the transaction of a retried call further in may have committed";
     }
-    String deaf = guard.transactions.deafManager();
-    return deaf == null
+    String unobservable = guard.transactions.unobservableManager();
+    return unobservable == null
         ? null
-        : "the transaction manager " + deaf + " takes no listener and may have committed unseen";
+        : "the transaction manager "
+            + unobservable
+            + " takes no listener and may have committed unseen";
   }
 
   private @Nullable String keptByCaller(@Nullable CallersTransaction joined) {
     if (joined == null || method == null || !method.writes()) {
       return null;
     }
-    // A reactive manager does not announce a savepoint.
+    // A reactive manager reports no savepoint, so its rollback is inferred from the rules.
     boolean undone =
         own != null
             ? !own.mayHaveWritten()

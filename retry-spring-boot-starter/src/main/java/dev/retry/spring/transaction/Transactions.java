@@ -2,7 +2,7 @@ package dev.retry.spring.transaction;
 
 import dev.retry.internal.spi.Guard;
 import dev.retry.spring.method.BeanMethod;
-import dev.retry.spring.method.Guards;
+import dev.retry.spring.method.GuardFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -23,7 +23,7 @@ import org.springframework.transaction.interceptor.TransactionAttribute;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Listens to an application's transaction managers, and gives each retry its guard. */
-public final class Transactions implements Guards {
+public final class Transactions implements GuardFactory {
 
   private final ConfigurableListableBeanFactory beans;
   private final Map<String, Guard> byStrategy = new ConcurrentHashMap<>();
@@ -36,20 +36,24 @@ public final class Transactions implements Guards {
   /** Guarded by the lock of {@link #listeners}. */
   private final List<TransactionExecutionListener> subscribers = new ArrayList<>();
 
-  /** True during start-up too: the first manager may be made in the middle of an attempt. */
+  /**
+   * Whether attempts are watched. It is true during start-up, because the first manager may be made
+   * in the middle of an attempt.
+   */
   private volatile boolean inUse = true;
 
   private volatile boolean searched;
   private volatile boolean hasManager;
-  private volatile @Nullable String deafManager;
+  private volatile @Nullable String unobservableManager;
 
   public Transactions(ConfigurableListableBeanFactory beans) {
     this.beans = beans;
   }
 
   @Override
-  public Guard forMethod(BeanMethod site) {
-    return new TransactionGuard(this, site.name(), new DeclaredTransaction(site, beans));
+  public Guard forMethod(BeanMethod beanMethod) {
+    return new TransactionGuard(
+        this, beanMethod.name(), new DeclaredTransaction(beanMethod, beans));
   }
 
   public Guard forRetries(String strategyName) {
@@ -57,7 +61,10 @@ public final class Transactions implements Guards {
         strategyName, name -> new TransactionGuard(this, "A call of strategy " + name, null));
   }
 
-  /** Is shown every bean. */
+  /**
+   * Starts to listen to this bean if it is a transaction manager or has one. Every bean is passed
+   * here.
+   */
   public void observe(Object bean) {
     if (bean instanceof TransactionTemplate template && template.getTransactionManager() != null) {
       observe(template.getTransactionManager());
@@ -68,20 +75,26 @@ public final class Transactions implements Guards {
       if (bean instanceof ConfigurableTransactionManager manager) {
         listenTo(manager);
       } else {
-        deafManager = bean.getClass().getName();
+        unobservableManager = bean.getClass().getName();
       }
       hasManager = true;
       inUse = true;
     }
   }
 
-  /** All singletons exist. */
+  /**
+   * Is called once all singletons exist. Without any manager, attempts are not watched from then
+   * on.
+   */
   public void started() {
     search();
     inUse = hasManager;
   }
 
-  /** Finds the managers that pass no post-processor of this context, and those that are lazy. */
+  /**
+   * Finds the managers that pass no post-processor of this context, such as a parent's, and notes
+   * those that are lazy.
+   */
   private void search() {
     for (BeanFactory level = beans;
         level instanceof ConfigurableListableBeanFactory factory;
@@ -91,11 +104,11 @@ public final class Transactions implements Guards {
         if (factory.containsSingleton(name)) {
           observe(factory.getBean(name));
         } else if (!factory.equals(beans)) {
-          // Nobody would tell us when a parent makes it.
+          // Nothing would tell us when the parent makes its lazy manager, so it is made now.
           if (factory.isSingleton(name)) {
             observe(factory.getBean(name));
           } else {
-            deafManager = name;
+            unobservableManager = name;
           }
         }
       }
@@ -113,23 +126,23 @@ public final class Transactions implements Guards {
     return true;
   }
 
-  /** A manager that takes no listener, if there is one. */
-  @Nullable String deafManager() {
-    return deafManager;
+  /** Returns the name of a manager that takes no listener, or null if all do. */
+  @Nullable String unobservableManager() {
+    return unobservableManager;
   }
 
-  /** What is declared for the method, by an annotation or by advice. */
-  public @Nullable TransactionAttribute attributeOf(BeanMethod site) {
-    return new DeclaredTransaction(site, beans).attribute();
+  /** Returns the transaction that an annotation or advice declares for the method, or null. */
+  public @Nullable TransactionAttribute attributeOf(BeanMethod beanMethod) {
+    return new DeclaredTransaction(beanMethod, beans).attribute();
   }
 
-  public boolean isTransactional(BeanMethod site) {
-    return attributeOf(site) != null;
+  public boolean isTransactional(BeanMethod beanMethod) {
+    return attributeOf(beanMethod) != null;
   }
 
   /** Whether the method is declared to run in a read-write transaction. */
-  public boolean writes(BeanMethod site) {
-    return new DeclaredTransaction(site, beans).writes();
+  public boolean writes(BeanMethod beanMethod) {
+    return new DeclaredTransaction(beanMethod, beans).writes();
   }
 
   private void listenTo(ConfigurableTransactionManager manager) {

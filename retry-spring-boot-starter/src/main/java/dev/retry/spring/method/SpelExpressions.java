@@ -15,15 +15,17 @@ import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.expression.spel.support.StandardTypeLocator;
 
 /** What every SpEL attribute of an annotation needs: a check, a context and hints for AOT. */
-public final class Spel {
+public final class SpelExpressions {
 
-  private Spel() {}
+  private SpelExpressions() {}
 
   /** Lists a node of a parsed expression and all nodes below it. */
   static Stream<SpelNode> nodesOf(SpelNode node) {
     return Stream.concat(
         Stream.of(node),
-        IntStream.range(0, node.getChildCount()).mapToObj(node::getChild).flatMap(Spel::nodesOf));
+        IntStream.range(0, node.getChildCount())
+            .mapToObj(node::getChild)
+            .flatMap(SpelExpressions::nodesOf));
   }
 
   /** Makes a context whose accessors, with what they have looked up, all calls can share. */

@@ -7,27 +7,31 @@ import kotlin.coroutines.CoroutineContext;
 import kotlinx.coroutines.ThreadContextElement;
 
 /** Puts thread-locals on whichever thread a coroutine resumes. */
-final class ThreadElement extends AbstractCoroutineContextElement
+final class ThreadLocalsElement extends AbstractCoroutineContextElement
     implements ThreadContextElement<CallerContext.Scope> {
 
-  private static final CoroutineContext.Key<ThreadElement> CALLER = new CoroutineContext.Key<>() {};
-  private static final CoroutineContext.Key<ThreadElement> ATTEMPT =
+  private static final CoroutineContext.Key<ThreadLocalsElement> CALLER =
+      new CoroutineContext.Key<>() {};
+  private static final CoroutineContext.Key<ThreadLocalsElement> ATTEMPT =
       new CoroutineContext.Key<>() {};
 
   private final CallerContext locals;
 
-  private ThreadElement(CoroutineContext.Key<ThreadElement> key, CallerContext locals) {
+  private ThreadLocalsElement(CoroutineContext.Key<ThreadLocalsElement> key, CallerContext locals) {
     super(key);
     this.locals = locals;
   }
 
-  static ThreadElement ofCaller(CallerContext caller) {
-    return new ThreadElement(CALLER, caller);
+  static ThreadLocalsElement ofCaller(CallerContext caller) {
+    return new ThreadLocalsElement(CALLER, caller);
   }
 
-  /** Keeps the static methods of {@code Retries} right, and shows the guard what the body does. */
-  static ThreadElement ofAttempt(CurrentAttempt.Running attempt) {
-    return new ThreadElement(ATTEMPT, attempt);
+  /**
+   * Makes the element that lets the static methods of {@code Retries}, and the guard, follow the
+   * body from thread to thread.
+   */
+  static ThreadLocalsElement ofAttempt(CurrentAttempt.Running attempt) {
+    return new ThreadLocalsElement(ATTEMPT, attempt);
   }
 
   @Override

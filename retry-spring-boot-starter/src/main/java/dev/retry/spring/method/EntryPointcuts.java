@@ -23,17 +23,20 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.util.ReflectionUtils;
 
-/** The entries that have a {@code pointcut}. */
-public final class Pointcuts {
+/** Matches methods against the entries that have a {@code pointcut}. */
+public final class EntryPointcuts {
 
-  /** These look at a call or a bean's name, but a method has one set-up for all. */
+  /**
+   * These designators depend on a call or on a bean's name, but a method has one set-up for all its
+   * calls and beans.
+   */
   private static final Pattern PER_CALL =
       Pattern.compile("(?<![\\w.$*])(bean|@?args|@target|@?this)\\s*\\(");
 
   private final Map<Entry, AspectJExpressionPointcut> all = new LinkedHashMap<>();
   private final Set<Entry> matched = ConcurrentHashMap.newKeySet();
 
-  Pointcuts(Settings settings, BeanFactory beans) {
+  EntryPointcuts(Settings settings, BeanFactory beans) {
     for (Entry entry : settings.entries().values()) {
       WrittenValue written = entry.own("pointcut");
       if (written == null) {
@@ -65,12 +68,12 @@ public final class Pointcuts {
     var pointcut = new AspectJExpressionPointcut();
     pointcut.setBeanFactory(beans);
     pointcut.setExpression(expression);
-    PointcutExpression unused = pointcut.getPointcutExpression(); // Parses it now.
+    PointcutExpression unused = pointcut.getPointcutExpression(); // This parses it now.
     return pointcut;
   }
 
   boolean mayMatch(Class<?> beanClass) {
-    // To retry one of these would be to retry the retrying.
+    // These beans take part in every retry, so retrying them would recurse.
     return !all.isEmpty()
         && !RetryListener.class.isAssignableFrom(beanClass)
         && !Strategy.class.isAssignableFrom(beanClass)
@@ -83,15 +86,15 @@ public final class Pointcuts {
 
   private static boolean isOurs(Class<?> type) {
     return type.getName().startsWith("dev.retry.spring.")
-        && type.getProtectionDomain() == Pointcuts.class.getProtectionDomain();
+        && type.getProtectionDomain() == EntryPointcuts.class.getProtectionDomain();
   }
 
-  List<Entry> matching(BeanMethod site) {
-    if (site.has(Modifier::isPrivate)
-        || site.has(Modifier::isStatic)
-        || ReflectionUtils.isObjectMethod(site.method())
-        || !mayMatch(site.type())
-        || site.method().isAnnotationPresent(Bean.class)) {
+  List<Entry> matching(BeanMethod beanMethod) {
+    if (beanMethod.has(Modifier::isPrivate)
+        || beanMethod.has(Modifier::isStatic)
+        || ReflectionUtils.isObjectMethod(beanMethod.method())
+        || !mayMatch(beanMethod.type())
+        || beanMethod.method().isAnnotationPresent(Bean.class)) {
       return List.of();
     }
     List<Entry> entries =
@@ -99,13 +102,13 @@ public final class Pointcuts {
             .filter(
                 entry ->
                     Objects.requireNonNull(all.get(entry))
-                        .matches(site.method(), site.type(), false))
+                        .matches(beanMethod.method(), beanMethod.type(), false))
             .toList();
     matched.addAll(entries);
     return entries;
   }
 
-  /** Those that have matched no method so far. */
+  /** Lists the entries whose pointcut has matched no method so far. */
   public List<Entry> idle() {
     return all.keySet().stream().filter(entry -> !matched.contains(entry)).toList();
   }
