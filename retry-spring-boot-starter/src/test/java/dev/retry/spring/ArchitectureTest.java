@@ -76,7 +76,7 @@ class ArchitectureTest {
       transaction     : config method
       reactive        : context method
       check           : config strategy method
-      observe         : config config.read strategy context
+      observe         : config config.read strategy context method
       autoconfigure   : config strategy context client method transaction reactive check observe
       """;
 
