@@ -16,8 +16,8 @@ import org.springframework.util.backoff.BackOff;
 public interface Retries {
 
   /**
-   * The retry that {@code @Retryable(name)} uses, with the same listeners, meters and budget. The
-   * name {@code default} stands for {@code retry.defaults}.
+   * Returns the retry that {@code @Retryable(name)} uses, with the same listeners, meters and
+   * budget. The name {@code default} stands for {@code retry.defaults}.
    *
    * @throws IllegalArgumentException if no strategy has this name
    * @throws IllegalStateException if it is a built-in strategy bean that nothing limits
@@ -25,9 +25,9 @@ public interface Retries {
   Retry get(String name);
 
   /**
-   * The waits, {@code max-attempts} and {@code give-up-after} of this name, for a message
-   * listener's container. It uses neither the budget nor the circuit breaker, as it never hears of
-   * a success.
+   * Returns the waits, {@code max-attempts} and {@code give-up-after} of this name, for a message
+   * listener's container. It uses no budget, circuit breaker, place or pause, because a container
+   * never reports a success.
    *
    * <pre>{@code
    * new DefaultErrorHandler(recoverer, retries.backOff("orders"));
@@ -38,20 +38,24 @@ public interface Retries {
   }
 
   /**
-   * As {@link #backOff(String)}, and also applies the name's hard stops, cases and {@code
-   * Retry-After} to this failure.
+   * Returns a {@code BackOff} like {@link #backOff(String)}, which also applies the name's hard
+   * stops, cases and {@code Retry-After} to this failure.
    */
   default BackOff backOff(String name, Throwable failure) {
     return backOff(name);
   }
 
-  /** The attempt of the innermost annotated call whose body runs on this thread, from 1; or 0. */
+  /**
+   * Returns the number of the attempt that the innermost annotated call on this thread is making.
+   * The first attempt is 1, and outside such a call the result is 0.
+   */
   static int currentAttempt() {
     return CurrentAttempt.number();
   }
 
   /**
-   * A UUID that is the same in every attempt of that call, and so fit for an idempotency key.
+   * Returns the id of the innermost annotated call on this thread. It is a UUID that stays the same
+   * in every attempt, so it can serve as an idempotency key.
    *
    * @throws IllegalStateException outside an annotated method's body
    */
@@ -65,7 +69,10 @@ public interface Retries {
     return id;
   }
 
-  /** What is left of that attempt's timeout, to pass on to a client; empty if there is none. */
+  /**
+   * Returns what is left of the current attempt's timeout, to pass on to a client. It is empty if
+   * there is no timeout.
+   */
   static Optional<Duration> timeLeft() {
     return CurrentAttempt.timeLeft();
   }

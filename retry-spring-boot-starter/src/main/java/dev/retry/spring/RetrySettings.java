@@ -28,7 +28,10 @@ public interface RetrySettings {
    */
   void override(String name, String key, String value);
 
-  /** The same, for so long in real time. */
+  /**
+   * Sets one key like {@link #override(String, String, String)}, and removes the override after
+   * this much real time.
+   */
   void override(String name, String key, String value, Duration expiresIn);
 
   /** Removes the overrides of this name. */

@@ -5,7 +5,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The keys written under one prefix, and those that it inherits. */
+/**
+ * The settings under {@code retry.defaults} or under one name of {@code retry.strategies}, together
+ * with those that the name inherits.
+ */
 public final class Entry {
 
   private final String name;
@@ -39,12 +42,14 @@ public final class Entry {
     return name;
   }
 
-  /** Its own over the inherited ones. */
+  /**
+   * Returns the value of every key: the own value, or else the inherited one, or else the default.
+   */
   public EntryProperties values() {
     return values;
   }
 
-  /** The full name of one of its keys. */
+  /** Returns the full name of a key in this entry, such as {@code retry.defaults.delay}. */
   public String property(String key) {
     return (defaults == null ? "retry.defaults." : "retry.strategies." + name + ".") + key;
   }
@@ -65,28 +70,31 @@ public final class Entry {
     return setting == null && defaults != null ? defaults.own(key) : setting;
   }
 
-  /** Where the value of a key comes from. */
+  /** Says where the value of a key comes from, for a message. */
   public String place(String key) {
     WrittenValue setting = effective(key);
     return setting == null ? "the default of " + property(key) : setting.place();
   }
 
-  /** The types that it takes as a case. */
+  /** Returns the exception types that this entry takes when it is a case. */
   public List<Class<? extends Throwable>> ownTypes() {
     return own("retry-on") == null ? List.of() : values.retryOn();
   }
 
-  /** The statuses that it takes as a case. */
+  /** Returns the statuses that this entry takes when it is a case. */
   public List<String> ownStatuses() {
     return own("retry-on-status") == null ? List.of() : values.retryOnStatus();
   }
 
-  /** The entry that it inherits from; null for that one. */
+  /** Returns the entry of {@code retry.defaults}, or null if this is that entry. */
   public @Nullable Entry defaults() {
     return defaults;
   }
 
-  /** Whether a key was refused, so that what it now lacks is no second mistake. */
+  /**
+   * Whether one of its keys was refused. Checks skip such an entry, so that one mistake is not
+   * reported twice.
+   */
   public boolean isFaulty() {
     return faulty;
   }

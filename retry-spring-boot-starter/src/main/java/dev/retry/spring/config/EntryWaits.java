@@ -7,7 +7,10 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The waits of one name, and its limit on attempts: a bean's, or else those of its entry. */
+/**
+ * The waits of one name, and its limit on attempts. The waits come from the {@code Strategy} bean
+ * of that name if there is one, and otherwise from its entry.
+ */
 public record EntryWaits(Entry entry, @Nullable Strategy bean) {
 
   /** Stands for no limit on the number of attempts. */
@@ -55,7 +58,7 @@ public record EntryWaits(Entry entry, @Nullable Strategy bean) {
     return entry.own("give-up-after") != null && entry.values().giveUpAfter() != null;
   }
 
-  /** Null if the waits have no cap. */
+  /** Returns the longest wait, or null if the waits have no cap. */
   public @Nullable Duration maxDelay() {
     Duration cap = entry.values().maxDelay();
     return cap != null || entry.values().type() == WaitType.LINEAR

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The exception types to retry and not to retry, each with the place that names it. */
+/** The exception types to retry and not to retry. Each is mapped to the place that names it. */
 public final class FailureFilters {
 
   private final Map<Class<? extends Throwable>, String> retryOn = new LinkedHashMap<>();
@@ -18,7 +18,10 @@ public final class FailureFilters {
     this(entry, false);
   }
 
-  /** A stored call does not inherit that the limit of a call further in ends it. */
+  /**
+   * A stored call does not inherit {@code RetryLimitExceededException} as a hard stop. When a retry
+   * inside its attempt gives up, the stored call should try again later.
+   */
   public FailureFilters(Entry entry, boolean durable) {
     entry.values().retryOn().forEach(type -> retryOn.put(type, entry.place("retry-on")));
     Entry defaults = Objects.requireNonNullElse(entry.defaults(), entry);

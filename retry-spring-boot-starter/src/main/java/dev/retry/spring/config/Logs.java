@@ -3,7 +3,7 @@ package dev.retry.spring.config;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** The starter logs under the same name as the core. */
+/** Holds the logger {@code dev.retry}, which the starter shares with the core. */
 public final class Logs {
 
   public static final Log RETRY = LogFactory.getLog("dev.retry");

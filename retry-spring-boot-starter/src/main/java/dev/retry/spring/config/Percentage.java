@@ -2,7 +2,7 @@ package dev.retry.spring.config;
 
 import java.math.BigDecimal;
 
-/** A part of a whole, written as {@code 10%} or {@code 0.1}. */
+/** A share of a whole, which a user writes as {@code 10%} or {@code 0.1}. */
 public record Percentage(double value) {
 
   public static Percentage parse(String text) {

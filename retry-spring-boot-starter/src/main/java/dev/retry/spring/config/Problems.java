@@ -3,12 +3,12 @@ package dev.retry.spring.config;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-/** Collects mistakes, so that one failed start shows them all. */
+/** Collects mistakes in the set-up, so that one failed start shows all of them. */
 public final class Problems {
 
   private final Set<String> all = new LinkedHashSet<>();
 
-  /** Both are whole sentences; the first names the place. */
+  /** Adds a mistake. Both texts are whole sentences, and the first one names the place. */
   public void add(String what, String cure) {
     all.add(what + "\n" + cure);
   }

@@ -3,7 +3,7 @@ package dev.retry.spring.config;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 
-/** Shows the report in place of a stack trace. */
+/** Makes Spring Boot show the report of a failed set-up in place of a stack trace. */
 final class RetryFailureAnalyzer extends AbstractFailureAnalyzer<RetrySetupException> {
 
   @Override

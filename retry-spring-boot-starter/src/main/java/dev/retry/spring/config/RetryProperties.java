@@ -9,8 +9,9 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.context.properties.bind.Name;
 
 /**
- * The keys right under {@code retry}. The last two are for the metadata, and stay null: each entry
- * is bound by itself, once the spellings of its name are merged.
+ * Declares the keys right under {@code retry}. The components {@code defaults} and {@code
+ * strategies} exist only for the IDE metadata and stay null, because each entry is bound by itself
+ * once the spellings of its name are merged.
  *
  * @param enabled Whether anything is retried. If false, fallbacks, exception types and metrics
  *     stay.

@@ -1,6 +1,6 @@
 package dev.retry.spring.config;
 
-/** Its message is the whole report. */
+/** Thrown when the set-up has mistakes. The message is the whole report. */
 public final class RetrySetupException extends IllegalStateException {
 
   public RetrySetupException(String report) {

@@ -12,14 +12,15 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything under {@code retry} at one moment.
+ * The settings under {@code retry} at one moment. A change makes a new object.
  *
  * @param root the keys right under {@code retry}
- * @param entries by canonical name
- * @param written the value that won, by key, under the canonical name of its entry or {@link #ROOT}
+ * @param entries the entries under {@code retry.strategies}, by canonical name
+ * @param written the written values of each entry, under the entry's canonical name or {@link
+ *     #ROOT}
  * @param beans the names of the {@code Strategy} beans, by their canonical form
- * @param problems what was refused; it is reported with the rest when the beans are there
- * @param warnings about properties that have no effect
+ * @param problems what was refused. It is reported with all other mistakes once the beans exist
+ * @param warnings the warnings about properties that have no effect
  */
 public record Settings(
     RetryProperties root,
@@ -33,7 +34,10 @@ public record Settings(
   /** The name under which {@code retry.defaults} is a strategy. */
   public static final String DEFAULT = "default";
 
-  /** The section of the keys right under {@code retry}. No canonical name has a dot. */
+  /**
+   * The name under which {@link #written} holds the keys right under {@code retry}. It cannot clash
+   * with an entry, because no canonical name has a dot.
+   */
   public static final String ROOT = ".";
 
   /** Whether endpoints may show the arguments of stored calls. */
@@ -54,7 +58,7 @@ public record Settings(
     return root.shutdownGrace();
   }
 
-  /** {@code retry.enabled}, if it is false. */
+  /** Returns the written {@code retry.enabled} if it is false, and otherwise null. */
   public @Nullable WrittenValue switchedOff() {
     return root.enabled() ? null : writtenUnder(ROOT).get(SettingKey.OF_ROOT.get("enabled"));
   }
@@ -65,21 +69,23 @@ public record Settings(
     return all;
   }
 
-  /** The entry of this name; one that only inherits if nothing is written for it. */
+  /**
+   * Returns the entry of this name. If nothing is written for the name, the entry only inherits.
+   */
   public Entry entry(String name) {
     String key = Spelling.canonical(name);
     Entry entry = key.equals(DEFAULT) ? defaults : entries.get(key);
     return entry == null ? new Entry(name, Map.of(), defaults.values(), defaults, false) : entry;
   }
 
-  /** The name of a bean or entry as it is declared; null if there is none. */
+  /** Returns a name as its bean or entry spells it, or null if neither exists. */
   public @Nullable String declared(String name) {
     String key = Spelling.canonical(name);
     Entry entry = key.equals(DEFAULT) ? defaults : entries.get(key);
     return beans.getOrDefault(key, entry == null ? null : entry.name());
   }
 
-  /** Of all beans and entries, in their order. */
+  /** Returns the names of all beans and entries, in alphabetical order. */
   public List<String> names() {
     Map<String, String> names = new TreeMap<>(beans);
     entries.forEach((key, entry) -> names.putIfAbsent(key, entry.name()));
@@ -103,7 +109,10 @@ public record Settings(
     return written.getOrDefault(section, Map.of());
   }
 
-  /** A value as a properties file would have it, but a share as a number and a list as a list. */
+  /**
+   * Returns a value as the endpoint and the log show it. A share is a number, a list stays a list,
+   * and anything else looks as in a properties file.
+   */
   public static Object shown(@Nullable Object value) {
     if (value instanceof Duration duration) {
       return Durations.text(duration);

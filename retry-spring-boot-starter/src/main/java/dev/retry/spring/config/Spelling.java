@@ -11,20 +11,20 @@ import org.springframework.util.StringUtils;
 /** Compares names as people type them. */
 public final class Spelling {
 
-  /** No name or key is longer, so nothing longer is worth a look. */
+  /** The greatest length of a name or key. A longer text is rejected without being compared. */
   public static final int LONGEST = 1000;
 
-  /** What could end a line of a log, or steer a terminal. */
+  /** Matches the characters that could end a line of a log or steer a terminal. */
   public static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
   private Spelling() {}
 
-  /** What is left of a name without case and separators. Names that agree in it are the same. */
+  /** Returns a name without case and separators. Two names with one canonical form are one name. */
   public static String canonical(String name) {
     return name.strip().replace("-", "").replace("_", "").replace(".", "").toLowerCase(Locale.ROOT);
   }
 
-  /** The known name that was most likely meant, if any is a few slips away. */
+  /** Returns the known name that was most likely meant, if one is only a few slips away. */
   public static Optional<String> nearest(String typed, Collection<String> known) {
     String wanted = canonical(typed);
     int slips = wanted.length() < 5 ? 1 : wanted.length() < 10 ? 2 : 3;
@@ -35,17 +35,19 @@ public final class Spelling {
         .min(Comparator.comparingInt(distance));
   }
 
-  /** A question and a space to put before a cure, or nothing. */
+  /** Returns a question and a space to put before a cure, or an empty text if no name is near. */
   public static String didYouMean(String typed, Collection<String> known) {
     return nearest(typed, known).map(name -> "Did you mean \"" + name + "\"? ").orElse("");
   }
 
-  /** What a message may show of a text from outside: one short line. */
+  /** Cuts a text from outside down to one short line that is safe in a message. */
   public static String brief(String text) {
     return CONTROL.matcher(StringUtils.truncate(text)).replaceAll("?");
   }
 
-  /** Counts the letters added, dropped or changed, and neighbours swapped. */
+  /**
+   * Counts the letters that were added, dropped or changed, and the neighbours that were swapped.
+   */
   private static int distance(String a, String b) {
     int[][] cost = new int[a.length() + 1][b.length() + 1];
     for (int i = 0; i <= a.length(); i++) {

@@ -7,11 +7,12 @@ import org.springframework.util.StringUtils;
 /**
  * The value of {@code retry-on-status}.
  *
- * @param texts each in its one spelling: {@code 429}, {@code 5xx} or {@code UNAVAILABLE}
+ * @param texts the statuses in their standard spelling, such as {@code 429}, {@code 5xx} or {@code
+ *     UNAVAILABLE}
  */
 public record Statuses(List<String> texts) {
 
-  /** By name, as gRPC may be absent. */
+  /** The codes are listed by name, because gRPC may not be on the class path. */
   private static final List<String> GRPC =
       List.of(
           "CANCELLED",
@@ -54,7 +55,10 @@ public record Statuses(List<String> texts) {
             .formatted(StringUtils.truncate(text), String.join(", ", GRPC)));
   }
 
-  /** Whether it lists this HTTP status, given in digits, or the gRPC code of this name. */
+  /**
+   * Whether the list has this status, which is the digits of an HTTP status or the name of a gRPC
+   * code.
+   */
   public boolean contains(String status) {
     return texts.contains(status)
         || (status.length() == 3 && texts.contains(status.charAt(0) + "xx"));

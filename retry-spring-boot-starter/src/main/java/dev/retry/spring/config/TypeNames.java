@@ -4,7 +4,7 @@ import dev.retry.internal.policy.Causes;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Exception classes that need not be on the class path. */
+/** Recognises exception classes by name, so that their libraries need not be on the class path. */
 public final class TypeNames {
 
   private final Set<String> names;
@@ -13,7 +13,7 @@ public final class TypeNames {
     this.names = Set.of(names);
   }
 
-  /** The one of them that this is an instance of, if any. */
+  /** Returns the listed class that this exception is an instance of, if there is one. */
   public @Nullable Class<?> matchOf(Throwable link) {
     Class<?> type = link.getClass();
     while (type != null && !names.contains(type.getName())) {

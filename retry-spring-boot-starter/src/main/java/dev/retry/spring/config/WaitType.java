@@ -10,7 +10,7 @@ public enum WaitType {
   ALWAYS,
   NEVER;
 
-  /** The keys that shape the waits of this type. */
+  /** Returns the keys that shape the waits of this type. */
   public List<String> keys() {
     return switch (this) {
       case EXPONENTIAL -> List.of("delay", "max-delay", "multiplier", "jitter");

@@ -5,15 +5,15 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The value of a key that takes precedence, as the user wrote it.
+ * The value of a key as the user wrote it, from the highest source that has one.
  *
- * @param property its full name
+ * @param property the full name of the key
  * @param origin the file and line, the variable, or the override that it came from
  * @param precedence the number of its source; the lowest wins
  */
 public record WrittenValue(String text, String property, String origin, int precedence) {
 
-  /** The precedence of an override. */
+  /** The precedence of an override, which beats every property source. */
   public static final int OVERRIDE = 0;
 
   private static final String EXPIRING_OVERRIDE = "override, expires at ";
@@ -39,7 +39,7 @@ public record WrittenValue(String text, String property, String origin, int prec
     return precedence == OVERRIDE;
   }
 
-  /** The sentence that refuses it. */
+  /** Returns the sentence that refuses this value. The reason may be empty. */
   public String cannotBe(String why) {
     return place() + " cannot be \"" + text + "\"" + (why.isEmpty() ? "" : ": " + why) + ".";
   }

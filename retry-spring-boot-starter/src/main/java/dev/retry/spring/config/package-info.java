@@ -1,4 +1,4 @@
-/** From the properties under {@code retry} to checked settings, and from a name to its retry. */
+/** Declares the keys under {@code retry}, and holds their values and the report of mistakes. */
 @NullMarked
 package dev.retry.spring.config;
 

@@ -16,7 +16,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.core.env.Environment;
 
-/** The endpoint, and the counting that only it needs. */
+/** Declares the endpoint, and the counting that only the endpoint needs. */
 @ConditionalOnClass(
     name =
         "org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint")

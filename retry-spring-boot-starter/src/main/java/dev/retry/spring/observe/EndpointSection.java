@@ -2,7 +2,7 @@ package dev.retry.spring.observe;
 
 import java.util.Map;
 
-/** A bean by which another module shows its settings in the endpoint, beside the strategies. */
+/** A bean through which another module adds a section to {@code /actuator/retry}. */
 public interface EndpointSection {
 
   String name();

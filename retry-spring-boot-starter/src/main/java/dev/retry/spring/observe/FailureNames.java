@@ -6,12 +6,12 @@ import dev.retry.internal.time.Durations;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Words for a failure that hold nothing of the caller's data. */
+/** Describes a failure by its classes alone, because a message may quote the caller's data. */
 public final class FailureNames {
 
   private FailureNames() {}
 
-  /** Such as "attempt 1 failed on java.io.IOException, retrying in 100ms". */
+  /** Returns a text such as "attempt 1 failed on java.io.IOException, retrying in 100ms". */
   public static String retryOf(FailedAttempt failed) {
     return "attempt "
         + failed.attempt()
@@ -25,7 +25,7 @@ public final class FailureNames {
     if (failure == null) {
       return "a rejected result";
     }
-    // A wrapper's class seldom says what went wrong.
+    // The root cause is named too, because a wrapper's class seldom says what went wrong.
     Throwable root = Causes.first(failure.getCause(), link -> link.getCause() == null);
     return failure.getClass().getName()
         + (root == null ? "" : " caused by " + root.getClass().getName());

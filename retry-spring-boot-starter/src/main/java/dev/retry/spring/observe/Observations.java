@@ -11,10 +11,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 
-/** Adds an event for each retry to the caller's observation, and keeps that one current. */
+/**
+ * Adds an event for each retry to the caller's observation, and keeps that observation current in
+ * later attempts.
+ */
 final class Observations implements Carrier {
 
-  /** Where WebFlux and WebClient keep the current observation in a subscriber's context. */
+  /**
+   * WebFlux and WebClient keep the current observation under this key of a subscriber's context.
+   */
   private static final String CONTEXT_KEY = "micrometer.observation";
 
   private final BeanFactory beans;
@@ -37,7 +42,7 @@ final class Observations implements Carrier {
     return failed -> {
       Observation current = current();
       if (current != null) {
-        // The name becomes part of a meter's, so only the text for the trace may vary.
+        // The event's name becomes part of a meter's name, so only the text for the trace may vary.
         current.event(
             Observation.Event.of("retry", "retry " + who + ": " + FailureNames.retryOf(failed)));
       }

@@ -14,7 +14,10 @@ import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExten
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.util.Assert;
 
-/** {@code POST} and {@code DELETE} on a strategy. Each answers with the strategy as it is then. */
+/**
+ * Handles {@code POST} and {@code DELETE} on a strategy. Each answers with the strategy as it is
+ * after the change.
+ */
 @EndpointWebExtension(endpoint = RetryEndpoint.class)
 public final class RetryEndpointWrites {
 
@@ -94,7 +97,10 @@ public final class RetryEndpointWrites {
     }
   }
 
-  /** An exception would do for the status, but Boot's error page leaves its message out. */
+  /**
+   * Returns the refusal as a body, because Boot's error page would leave out an exception's
+   * message.
+   */
   private static WebEndpointResponse<Map<String, Object>> refusal(int status, String why) {
     return new WebEndpointResponse<>(Map.of("error", why), status);
   }

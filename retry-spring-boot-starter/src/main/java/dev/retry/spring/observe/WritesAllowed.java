@@ -6,8 +6,8 @@ import org.springframework.context.annotation.ConditionContext;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /**
- * Where {@code retry.endpoint.writable} is true. Elsewhere an endpoint has no write operation at
- * all, as Actuator's default access would open it to whoever can read.
+ * Matches where {@code retry.endpoint.writable} is true. Elsewhere an endpoint must have no write
+ * operation at all, because Actuator's default access would open it to whoever can read.
  */
 public final class WritesAllowed implements Condition {
 

@@ -3,18 +3,24 @@ package dev.retry.spring.strategy;
 import dev.retry.RetryListener;
 import java.util.List;
 
-/** Reports on calls: the log, meters, traces, the endpoint. */
+/** Reports on calls in the log, the meters, the traces and the endpoint. */
 public interface CallObserver {
 
-  /** The method of a call that is made through {@code Retries}. */
+  /** Stands for the method of a call that is made through {@code Retries}. */
   String NO_METHOD = "none";
 
-  /** The same one for the same arguments. The method is {@code Class.method}. */
+  /**
+   * Returns the listener for a method, which is named as {@code Class.method}. Equal arguments get
+   * one shared listener.
+   */
   RetryListener listenerFor(String strategy, String method, boolean durable);
 
-  /** An open circuit has ended a call. */
+  /** Hears that an open circuit has ended a call. */
   void refused(String strategy);
 
-  /** These are the strategies now: at start-up, once the beans exist, and after each change. */
+  /**
+   * Hears which strategies exist: once at start-up when the beans are ready, and after each change
+   * of the settings.
+   */
   void inForce(List<NamedStrategy> all);
 }

@@ -52,7 +52,10 @@ record CaseRules(ResolvedStrategy resolved, Problems problems) {
     }
   }
 
-  /** Under the defaults this is how one name does without a case, so only its own are refused. */
+  /**
+   * Refuses a case whose failures all go elsewhere. An inherited list of cases is not checked,
+   * because a name may use do-not-retry-on to opt out of one of them.
+   */
   private void checkOrder() {
     WrittenValue cases = resolved.entry().own("cases");
     if (cases == null) {
@@ -64,7 +67,7 @@ record CaseRules(ResolvedStrategy resolved, Problems problems) {
     for (EntryWaits taken : resolved.cases()) {
       Entry its = taken.entry();
       if (its.isFaulty() || !problems.isEmpty()) {
-        return; // What it takes is not known.
+        return; // After an earlier mistake, it is not known which failures the case takes.
       }
       List<String> listed = Statuses.parse(its.ownStatuses()).texts();
       if (listed.stream().allMatch(new Statuses(statuses)::contains)

@@ -15,10 +15,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Says what a change of the settings did, and what of it needs a restart. */
+/** Logs which settings a change has altered, and which of them need a restart. */
 record ChangeLog(StrategyRegistry strategies) {
 
-  /** Call it once the change is in force. */
+  /** Logs the differences from the earlier settings. The change must be in force already. */
   void log(Settings before, List<RawProperty> oldSources, List<RawProperty> newSources) {
     Settings after = strategies.settings();
     Set<String> sections = new LinkedHashSet<>(after.written().keySet());
@@ -65,7 +65,10 @@ record ChangeLog(StrategyRegistry strategies) {
         .collect(toMap(written -> written.from(0), RawProperty::text, (higher, lower) -> higher));
   }
 
-  /** A line that has only moved in its file is no change; an override that is renewed is one. */
+  /**
+   * Returns what is compared. A line that has only moved in its file is no change, but an override
+   * with a new expiry is one.
+   */
   private static @Nullable Object essence(@Nullable WrittenValue setting) {
     return setting == null || setting.isOverride() ? setting : setting.text();
   }

@@ -20,7 +20,8 @@ public final class ConfiguredRetries implements Retries {
   private final Map<NamedStrategy, Retry> byStrategy = new ConcurrentHashMap<>();
 
   /**
-   * Only a name's own spelling and the first that was asked for: callers can make up any number.
+   * Caches only the declared spelling of a name and the first spelling that was asked for. Callers
+   * can make up any number of others.
    */
   private final Map<String, Retry> bySpelling = new ConcurrentHashMap<>();
 

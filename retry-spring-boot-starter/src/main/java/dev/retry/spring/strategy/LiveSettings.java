@@ -26,14 +26,19 @@ import org.springframework.context.ApplicationEvent;
 import org.springframework.context.event.SmartApplicationListener;
 import org.springframework.util.Assert;
 
-/** The {@link RetrySettings} bean: the sources as they were last read, and the overrides on top. */
+/**
+ * The {@link RetrySettings} bean. It keeps the properties as they were last read, and the overrides
+ * on top of them.
+ */
 public final class LiveSettings implements RetrySettings, SmartApplicationListener, DisposableBean {
 
   private static final String REFRESH_EVENT =
       "org.springframework.cloud.context.environment.EnvironmentChangeEvent";
   private static final int LONGEST_VALUE = 4000;
 
-  /** The name is a strategy's own, and the key is canonical. */
+  /**
+   * Identifies an override by the declared name of its strategy and the canonical form of its key.
+   */
   private record Slot(String name, String key) {}
 
   private final StrategyRegistry strategies;
@@ -55,7 +60,8 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
     synchronized (strategies.lock()) {
       List<RawProperty> now = strategies.writtenNow();
       if (!overrides.isEmpty()) {
-        // They must hold by themselves: an override that hides a mistake will end.
+        // The sources must be valid by themselves, because an override that hides a mistake will
+        // end.
         var unused = strategies.prepare(now);
       }
       change(now, overrides);
@@ -102,7 +108,7 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
     }
   }
 
-  /** What passes here can go into a log as it is. */
+  /** Refuses a text that could not go into a log as it is. */
   private static void requireLine(String what, String text, int longest) {
     Assert.notNull(text, what + " must not be null");
     if (text.length() > longest || Spelling.CONTROL.matcher(text.strip()).find()) {
@@ -124,7 +130,7 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // An equal one may have been set since.
+  @SuppressWarnings("ReferenceEquality") // An equal override may have been set since.
   private void expire(Slot slot, RawProperty override, boolean hasFailed) {
     synchronized (strategies.lock()) {
       if (overrides.get(slot) != override) {
@@ -155,7 +161,10 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
     }
   }
 
-  /** Takes them one by one, and again, as one may need another that was set after it. */
+  /**
+   * Returns the overrides that are still valid together. It makes several passes, because an
+   * override may need another that was set after it.
+   */
   private Map<Slot, RawProperty> validOf(Map<Slot, RawProperty> candidates) {
     Map<Slot, RawProperty> kept = new LinkedHashMap<>();
     for (int before = -1; kept.size() > before; ) {
@@ -171,7 +180,10 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
     return kept;
   }
 
-  /** The timer's thread must not wait for the lock, or run a customizer. */
+  /**
+   * Runs the task on a worker, because the timer's thread must not wait for the lock or run a
+   * customizer.
+   */
   private void startTimer(Slot slot, Duration wait, Runnable task) {
     timers.put(slot, Threads.schedule(wait.toNanos(), () -> Threads.execute(task)));
   }
@@ -199,7 +211,7 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
     return Stream.concat(overrides.values().stream(), sources.stream()).toList();
   }
 
-  /** By name, as Spring Cloud may be absent. */
+  /** Recognises the refresh event by name, because Spring Cloud may not be on the class path. */
   @Override
   public boolean supportsEventType(Class<? extends ApplicationEvent> event) {
     Class<?> type = event;
@@ -214,7 +226,7 @@ public final class LiveSettings implements RetrySettings, SmartApplicationListen
     try {
       reload();
     } catch (RuntimeException refused) {
-      // Whoever published it is refreshing other things too.
+      // The publisher is refreshing other things too, so the failure must not reach it.
       Logs.RETRY.warn(
           "The old retry settings stay. " + refused.getMessage(),
           refused instanceof IllegalArgumentException ? null : refused);

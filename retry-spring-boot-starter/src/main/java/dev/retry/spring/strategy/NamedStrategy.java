@@ -18,15 +18,18 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** One name through all changes of the settings: its present resolved, its retry and its users. */
+/**
+ * One strategy name, which lasts through all changes of the settings. It holds what the name means
+ * now, its retries, and the places that use it.
+ */
 public final class NamedStrategy {
 
   /**
-   * One place that calls under a name.
+   * One place in the application that makes calls under a name.
    *
-   * @param method {@code Class.method}, or null for {@code Retries}
-   * @param retryOn replaces the name's, unless it is empty
-   * @param doNotRetryOn adds to the name's
+   * @param method the method as {@code Class.method}, or null for {@code Retries}
+   * @param retryOn replaces the strategy's list, unless it is empty
+   * @param doNotRetryOn adds to the strategy's list
    * @param stored null unless the method is durable
    */
   public record Use(

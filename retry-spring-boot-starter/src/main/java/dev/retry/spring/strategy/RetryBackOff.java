@@ -11,13 +11,16 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.backoff.BackOff;
 import org.springframework.util.backoff.BackOffExecution;
 
-/** A name's decisions, for a container that makes the attempts and does the waiting itself. */
+/** Gives a strategy's waits to a container that makes the attempts and does the waiting itself. */
 public final class RetryBackOff implements BackOff {
 
   private final Engine engine;
   private final @Nullable Throwable failure;
 
-  /** Every attempt is taken to end in this failure: a {@code BackOff} is told of no later one. */
+  /**
+   * Every attempt is taken to end in the given failure, because a {@code BackOff} hears of no later
+   * one.
+   */
   public RetryBackOff(Retry retry, @Nullable Throwable failure) {
     this.engine = Engine.of(retry);
     this.failure = failure;
@@ -40,7 +43,8 @@ public final class RetryBackOff implements BackOff {
       if (stopped) {
         return STOP;
       }
-      // A container may ask for all waits at once, so those given count even if none has passed.
+      // A container may ask for all waits at once, so a wait counts as soon as it has been given
+      // out.
       Duration passed = Duration.ofNanos(engine.clock().nanoTime() - began);
       Duration elapsed = passed.compareTo(due) > 0 ? passed : due;
       Decision decision = engine.decide(tally, elapsed, failure);
@@ -52,10 +56,15 @@ public final class RetryBackOff implements BackOff {
       tally = decision.tally();
       long nanos = Durations.nanos(decision.delay());
       due = elapsed.plusNanos(nanos);
-      return -Math.floorDiv(-nanos, 1_000_000); // Rounded up: never sooner than a server asked.
+      return -Math.floorDiv(
+          -nanos,
+          1_000_000); // Rounding up ensures that a retry is never sooner than a server asked.
     }
 
-    /** Thrown at the container, it would have the message delivered again without end. */
+    /**
+     * Logs the exception. If it were thrown at the container, the message would be delivered again
+     * without end.
+     */
     private void report(@Nullable Throwable mistake) {
       if (mistake != null) {
         Logs.RETRY.warn("A BackOff says stop, because its strategy or a rule threw", mistake);

@@ -15,7 +15,10 @@ import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 
-/** The {@link Strategy} beans. Their names are found without making any. An alias is a name. */
+/**
+ * Finds the names of the {@link Strategy} beans without making any of them. An alias counts as a
+ * name.
+ */
 final class StrategyBeans {
 
   private final ListableBeanFactory beans;
@@ -50,12 +53,15 @@ final class StrategyBeans {
     }
   }
 
-  /** By their canonical form. */
+  /** Returns the names by their canonical form. */
   Map<String, String> names() {
     return byCanonicalName;
   }
 
-  /** Null if no bean has this name. No lock is held, as making one may run a retried method. */
+  /**
+   * Returns the bean of this name, or null. No lock is held, because making a bean may run a
+   * retried method.
+   */
   @Nullable Strategy get(String name) {
     String bean = byCanonicalName.get(Spelling.canonical(name));
     if (bean != null && !fetched.containsKey(bean)) {

@@ -22,7 +22,10 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.env.Environment;
 import org.springframework.util.Assert;
 
-/** Every strategy that has a name. A bean is only fetched when its name is first asked for. */
+/**
+ * Holds every strategy that has a name. A {@code Strategy} bean is fetched only when its name is
+ * first asked for.
+ */
 public final class StrategyRegistry {
 
   private final Environment environment;
@@ -36,7 +39,9 @@ public final class StrategyRegistry {
   private final List<RawProperty> writtenAtStart;
   private final Settings atStart;
 
-  /** Held to change the settings, and to check a use against them. No call takes it. */
+  /**
+   * This lock is held to change the settings, and to check a use against them. No call takes it.
+   */
   private final Object lock = new Object();
 
   private volatile Settings settings;
@@ -58,19 +63,21 @@ public final class StrategyRegistry {
     this.writtenAtStart = PropertyScanner.read(environment, strategyBeans.names().values());
     this.atStart = new SettingsReader(strategyBeans.names(), classes, null).read(writtenAtStart);
     this.settings = atStart;
-    warnings.update(atStart, List.of()); // Now, as a near miss may be why start-up fails.
+    warnings.update(
+        atStart,
+        List.of()); // Warn at once, because a misspelled key may be why start-up is about to fail.
   }
 
   public void observeWith(CallObserver observer) {
     factory.observeWith(observer);
   }
 
-  /** Those that are in force. */
+  /** Returns the settings that are in force. */
   public Settings settings() {
     return settings;
   }
 
-  /** A new list that starts with what is wrong whichever strategy is used. */
+  /** Returns a new list of problems, which starts with the mistakes that concern every strategy. */
   public Problems problems() {
     var problems = new Problems();
     problems.addAll(strategyBeans.problems());
@@ -78,7 +85,10 @@ public final class StrategyRegistry {
     return problems;
   }
 
-  /** Null if there is none. A blank name is that of the defaults. */
+  /**
+   * Returns the strategy of this name, or null if there is none. A blank name stands for the
+   * defaults.
+   */
   @SuppressWarnings("ReferenceEquality")
   public @Nullable NamedStrategy find(String name) {
     if (name.length() > Spelling.LONGEST) {
@@ -92,7 +102,7 @@ public final class StrategyRegistry {
       if (declared == null) {
         return known;
       }
-      // Not under the lock, as making a bean may run a retried method.
+      // This runs outside the lock, because making a bean may run a retried method.
       ResolvedStrategy first = ResolvedStrategy.of(declared, seen, strategyBeans, null);
       synchronized (lock) {
         if (seen == settings) {
@@ -102,7 +112,7 @@ public final class StrategyRegistry {
     }
   }
 
-  /** The defaults first, then by name. */
+  /** Returns the defaults, and then the other strategies in the order of their names. */
   public List<NamedStrategy> all() {
     return Stream.concat(Stream.of(Settings.DEFAULT), settings.names().stream())
         .map(this::find)
@@ -111,12 +121,12 @@ public final class StrategyRegistry {
         .toList();
   }
 
-  /** What to do about a name that is not here. */
+  /** Returns the cure for a name that no strategy has. */
   public String cureForUnknown(String name) {
     return settings.cureForUnknown(name);
   }
 
-  /** Throws {@link IllegalArgumentException} if there is none. */
+  /** Returns the strategy of this name, or throws {@link IllegalArgumentException}. */
   NamedStrategy get(String name) {
     Assert.notNull(name, "name must not be null");
     NamedStrategy named = find(name);
@@ -127,7 +137,10 @@ public final class StrategyRegistry {
     return named;
   }
 
-  /** Once the application's singletons exist: fetches what is needed of them, and checks all. */
+  /**
+   * Fetches the application's beans, checks every strategy and puts the settings in force. Call it
+   * once all singletons exist.
+   */
   public void started(Problems problems) {
     userBeans.fetch();
     List<NamedStrategy> all = all();
@@ -137,14 +150,18 @@ public final class StrategyRegistry {
       problems.addAll(found);
       started = true;
       if (found.isEmpty()) {
-        // Also a retry that is in use already: a customizer may not have existed then.
+        // A retry that is in use already is built again, because a customizer may not have existed
+        // before.
         all.forEach(named -> named.prepare(named.resolved(), parts()).run());
         factory.observer().inForce(all);
       }
     }
   }
 
-  /** Once the methods are known: warns of settings that do not do what their author thinks. */
+  /**
+   * Checks the entries that no method uses, and logs the warnings that depend on who uses a
+   * strategy. Call it once all methods are known.
+   */
   public void warnOfIdle() {
     synchronized (lock) {
       var problems = new Problems();
@@ -183,7 +200,9 @@ public final class StrategyRegistry {
     return PropertyScanner.read(environment, strategyBeans.names().values());
   }
 
-  /** What start-up would refuse in these settings. Nothing is built, so no customizer runs. */
+  /**
+   * Returns what start-up would refuse in these settings. No retry is built, so no customizer runs.
+   */
   Problems problemsOf(List<RawProperty> written) {
     Settings next = read(written);
     var unused = resolveAndCheck(next);
@@ -214,10 +233,10 @@ public final class StrategyRegistry {
   }
 
   /**
-   * Checks settings as start-up would, and returns the step that puts them in force. Both belong
-   * under one hold of the lock.
+   * Checks settings as start-up would, and returns the step that puts them in force. Hold the lock
+   * from this call until that step has run.
    *
-   * @throws IllegalArgumentException with the report
+   * @throws IllegalArgumentException with the report, if the settings have mistakes
    */
   Runnable prepare(List<RawProperty> written) {
     Settings next = read(written);

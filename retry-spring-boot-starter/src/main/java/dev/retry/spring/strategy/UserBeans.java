@@ -20,14 +20,14 @@ import org.springframework.core.env.Environment;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
 /**
- * The application's beans that every retry shares. They are fetched late, as one may need a bean
- * that is retried; until then this stands in for the listeners.
+ * The application's beans that every retry shares. They are fetched late, because one of them may
+ * need a bean that is retried. Until then, this object stands in for the listeners.
  */
 public final class UserBeans implements RetryListener {
 
   private static final String EXECUTOR_BEAN = "retryExecutor";
 
-  /** What a retry is built with. */
+  /** The beans that a retry is built with. */
   record Parts(
       @Nullable RetryClock clock, @Nullable Executor executor, List<RetryCustomizer> customizers) {}
 
@@ -41,7 +41,10 @@ public final class UserBeans implements RetryListener {
     this.environment = environment;
   }
 
-  /** Fetches them for good, so that no call has to, and a closing context is never asked. */
+  /**
+   * Fetches the beans and keeps them, so that no call has to look them up and a closing context is
+   * never asked.
+   */
   void fetch() {
     parts = parts();
     listeners = all(beans, RetryListener.class);
@@ -54,7 +57,7 @@ public final class UserBeans implements RetryListener {
         : new Parts(clock(), executor(), all(beans, RetryCustomizer.class));
   }
 
-  /** The listeners themselves once they are known, which spares each call a detour. */
+  /** Returns the application's listeners once they are known, and this stand-in before that. */
   List<RetryListener> listeners() {
     return Objects.requireNonNullElse(listeners, List.of(this));
   }
@@ -74,7 +77,7 @@ public final class UserBeans implements RetryListener {
         Objects.requireNonNullElseGet(listeners, () -> all(beans, RetryListener.class)));
   }
 
-  /** The beans of a type that can be had now, in their order. */
+  /** Returns the beans of a type that can be made now, in their order. */
   public static <T> List<T> all(ListableBeanFactory beans, Class<T> type) {
     try {
       return beans.getBeanProvider(type).orderedStream().toList();
@@ -82,7 +85,7 @@ public final class UserBeans implements RetryListener {
       if (!failed.contains(BeanCurrentlyInCreationException.class)) {
         throw failed;
       }
-      // One waits for the bean that makes this call. This look-up leaves it out, for now.
+      // One of the beans depends on the bean that is making this call. This look-up leaves it out.
       return List.copyOf(beans.getBeansOfType(type).values());
     }
   }

@@ -32,9 +32,8 @@ class MetadataTest {
   @Test
   void theManualHasARowForEveryKey() throws IOException {
     String page = Files.readString(Path.of("../docs/reference/configuration.md"));
-    assertThat(
-            Stream.of(SettingKey.OF_ROOT, SettingKey.OF_ENTRY)
-                .flatMap(keys -> SettingKey.names(keys).stream()))
+    Stream<String> rootKeys = SettingKey.names(SettingKey.OF_ROOT).stream().map("retry."::concat);
+    assertThat(Stream.concat(rootKeys, SettingKey.names(SettingKey.OF_ENTRY).stream()))
         .allSatisfy(key -> assertThat(page).contains("| `" + key + "` |"));
   }
 }

@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Guesses what a property that we do not know was meant to be. */
+/** Guesses what an unknown property was meant to be. */
 final class Misspellings {
 
-  /** Other libraries' keys, in canonical form, that have a twin here. */
+  /** Maps other libraries' keys, in canonical form, to the key that does their job here. */
   private static final Map<String, String> HABITS =
       Map.ofEntries(
           Map.entry("attempts", "max-attempts"),
@@ -59,7 +59,7 @@ final class Misspellings {
     return false;
   }
 
-  /** The cure for an unknown key of an entry. */
+  /** Returns the cure for an unknown key of an entry. */
   static String cure(String typed, RawProperty written) {
     String canonical = Spelling.canonical(typed);
     if (canonical.equals("maxretries") || canonical.equals("retries")) {
@@ -86,7 +86,10 @@ final class Misspellings {
                 : " They are not nested. A name with a dot goes in brackets: \"[a.b]\".");
   }
 
-  /** The prefix is the application's too, so a stranger under it is never an error. */
+  /**
+   * Returns a warning if a property looks like one of our keys. It is never an error, because the
+   * application may have its own properties under {@code retry}.
+   */
   static Optional<String> nearMiss(RawProperty written) {
     if (written.parts().isEmpty() || written.isUnder("durable")) {
       return Optional.empty();

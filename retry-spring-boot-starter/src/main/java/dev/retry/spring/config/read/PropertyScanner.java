@@ -33,8 +33,8 @@ import org.springframework.core.env.PropertySource;
 import org.springframework.util.StringUtils;
 
 /**
- * Lists what the property sources say under {@code retry}. Binding them as they are would drop
- * unknown keys, and see two spellings of a name as two entries.
+ * Lists what the property sources say under {@code retry}. Spring's binder cannot do this job: it
+ * would drop unknown keys, and take two spellings of a name for two entries.
  */
 public final class PropertyScanner {
 
@@ -101,7 +101,10 @@ public final class PropertyScanner {
     }
   }
 
-  /** To YAML, a key that is indented with no-break spaces stands beside {@code retry}. */
+  /**
+   * Adds the keys that are indented with no-break spaces. YAML reads such a key as a sibling of
+   * {@code retry}.
+   */
   private void addStrays(IterableConfigurationPropertySource source, int precedence) {
     for (ConfigurationPropertyName name : source) {
       ConfigurationProperty property = source.getConfigurationProperty(name);
@@ -223,7 +226,10 @@ public final class PropertyScanner {
         : value.toString().replace('\u00a0', ' ').replace('\u202f', ' ').strip();
   }
 
-  /** Spring reads {@code []} as an empty text, so only the original tells the two apart. */
+  /**
+   * Whether an empty value was written as {@code []}. Spring turns that into an empty text, so this
+   * looks at the original.
+   */
   private static boolean wasList(ConfigurationProperty property, boolean json) {
     if (property.getValue() instanceof Collection) {
       return true;

@@ -9,15 +9,15 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * One property under {@code retry} as it stands in one source. An environment variable has more
- * parts than its YAML form, as each underscore starts one, so parts are compared joined.
+ * One property under {@code retry}, as it stands in one source. In an environment variable each
+ * underscore starts a new part, so parts are joined before they are compared.
  *
  * @param parts the parts of the name after {@code retry}, without a list index
- * @param index its place in a list, or -1
- * @param text with its placeholders resolved, if they can be
- * @param precedence the number of its source; the lowest wins
- * @param raw the name as the source has it
- * @param reads the canonical names of the properties that its placeholders lead to
+ * @param index the position in a list, or -1
+ * @param text the value, with its placeholders resolved if they can be
+ * @param precedence the number of the source. The lowest number wins
+ * @param raw the name as the source spells it
+ * @param reads the canonical names of the properties that the placeholders lead to
  */
 public record RawProperty(
     List<String> parts,
@@ -29,7 +29,7 @@ public record RawProperty(
     String raw,
     Set<String> reads) {
 
-  /** What the text stood for in the source. */
+  /** How the value was written in the source. */
   enum Form {
     LITERAL,
     EMPTY_LIST,
@@ -57,7 +57,10 @@ public record RawProperty(
     return !raw.contains(".");
   }
 
-  /** Outside brackets, Spring drops all but ASCII letters, digits, - and _ from a name. */
+  /**
+   * Whether Spring has dropped characters from the name. Outside brackets it keeps only ASCII
+   * letters, digits, - and _.
+   */
   boolean lostCharacters() {
     return !KEPT.matcher(raw).matches();
   }
@@ -74,7 +77,10 @@ public record RawProperty(
     return join(part, parts.size());
   }
 
-  /** Where the longest key of an entry starts that ends the name, from {@code first} on; or -1. */
+  /**
+   * Returns the first part, from {@code first} on, at which the rest of the name is a key of an
+   * entry. Returns -1 if there is none.
+   */
   int keyStart(int first) {
     for (int start = first; start < parts.size(); start++) {
       if (SettingKey.find(from(start)) != null) {

@@ -43,7 +43,10 @@ final class Section {
     return winners;
   }
 
-  /** The value of the highest source that has one. All items of a list come from one source. */
+  /**
+   * Returns the value of the highest source that has one. All items of a list come from that one
+   * source.
+   */
   private @Nullable WrittenValue winner(
       SettingKey key, List<RawProperty> offers, @Nullable WrittenValue inherited) {
     Map<Integer, RawProperty> items = new TreeMap<>();
@@ -81,7 +84,10 @@ final class Section {
     return setting;
   }
 
-  /** An empty text erases nothing but a list that the entry inherits from the very same source. */
+  /**
+   * An empty text counts as no value, so it never erases the value of a lower source. The exception
+   * is a list that one file both sets under the defaults and leaves empty in an entry.
+   */
   private static boolean isNoValue(
       SettingKey key,
       RawProperty offer,

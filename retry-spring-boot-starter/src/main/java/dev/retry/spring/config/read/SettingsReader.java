@@ -38,10 +38,11 @@ public final class SettingsReader {
   private final Map<String, Map<SettingKey, WrittenValue>> winners = new LinkedHashMap<>();
 
   /**
-   * For one reading.
+   * Creates a reader, which can be used once.
    *
    * @param beans the names of the {@code Strategy} beans, by their canonical form
-   * @param atStart the settings whose fixed keys stay; null at start-up
+   * @param atStart the settings of start-up, whose fixed keys stay in force, or null during
+   *     start-up
    */
   public SettingsReader(
       Map<String, String> beans, @Nullable ClassLoader classes, @Nullable Settings atStart) {
@@ -57,10 +58,10 @@ public final class SettingsReader {
         .isWritable();
   }
 
-  /** Reads and checks. The highest source must come first. */
+  /** Reads the settings and checks them. The properties of the highest source must come first. */
   public Settings read(List<RawProperty> all) {
     if (atStart != null) {
-      // Its methods have been advised, so an entry with a pointcut cannot go.
+      // The methods that a pointcut matched stay advised, so its entry cannot be removed.
       atStart.entries().values().stream()
           .filter(entry -> entry.own("pointcut") != null)
           .forEach(entry -> declare(entry.name()));
@@ -105,7 +106,10 @@ public final class SettingsReader {
     return section;
   }
 
-  /** The last spelling stays: that of a file rather than of the variable that overrides it. */
+  /**
+   * Declares the entry that a property belongs to. The lowest source is seen last, so a file's
+   * spelling of the name beats that of an environment variable.
+   */
   private void declareEntry(RawProperty written) {
     if (written.isUnder("strategies") && written.parts().size() > 1 && !written.lostCharacters()) {
       boolean empty = written.parts().size() == 2 && written.text().isEmpty();
@@ -116,7 +120,10 @@ public final class SettingsReader {
     }
   }
 
-  /** In a variable an underscore may be part of the name, unless what precedes it is a name. */
+  /**
+   * Declares an entry whose name has underscores in an environment variable. If the first word is a
+   * known name already, the rest is taken for a wrong key instead.
+   */
   private void declareVariablesEntry(RawProperty written) {
     if (written.isVariable() && written.isUnder("strategies") && written.keyStart(2) > 2) {
       String start = Spelling.canonical(written.join(1, 2));
@@ -161,7 +168,7 @@ public final class SettingsReader {
   private void sortNamed(RawProperty written) {
     int keyStart = Math.max(2, written.keyStart(2));
     if (!named.containsKey(Spelling.canonical(written.join(1, keyStart)))) {
-      keyStart = 2; // The extra parts are a wrong key, then, and no part of a name.
+      keyStart = 2; // No entry has the longer name, so the extra parts are a wrong key.
     }
     String name = written.join(1, keyStart);
     Section section = named.get(Spelling.canonical(name));

@@ -27,7 +27,7 @@ public record EntryRules(Settings settings) {
     for (Entry entry : settings.allEntries()) {
       new FailureFilters(entry).check(settings.problems());
       checkStatuses(entry);
-      // The switch has to work whatever else is written.
+      // "type: never" is the switch for an incident, so it must work whatever else is written.
       if (entry.values().type() != WaitType.NEVER && !entry.isFaulty()) {
         checkWaits(entry);
         checkNeeds(entry);
@@ -104,7 +104,10 @@ public record EntryRules(Settings settings) {
     }
   }
 
-  /** A key of the defaults may be there only for the entries that inherit it. */
+  /**
+   * Whether any entry needs this key. A key of the defaults may exist only for the entries that
+   * inherit it.
+   */
   private boolean isUsed(Entry writer, String key, Predicate<Entry> needsIt) {
     for (Entry user : settings.allEntries()) {
       boolean takesIt =
@@ -116,7 +119,10 @@ public record EntryRules(Settings settings) {
     return false;
   }
 
-  /** A higher source cannot take a key out of a lower one, so it may leave it without effect. */
+  /**
+   * Whether a higher source has left this value without effect. That is allowed, because a higher
+   * source cannot remove a key from a lower one.
+   */
   private static boolean isOverruled(WrittenValue setting, Entry entry, String byKey) {
     WrittenValue by = entry.effective(byKey);
     return by != null && by.precedence() < setting.precedence();
