@@ -5,22 +5,23 @@ import feign.RetryableException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** OpenFeign. */
-final class FeignReader implements Readers.Reader {
+/** Reads the exceptions of OpenFeign. */
+final class FeignReader implements ClientReader {
 
   @Override
-  public @Nullable Reading read(Throwable link) {
-    if (!(link instanceof FeignException e)) {
+  public @Nullable ExceptionReading read(Throwable exception) {
+    if (!(exception instanceof FeignException e)) {
       return null;
     }
-    // An ErrorDecoder's exception has no headers, but may wrap one that has.
+    // The exception that an ErrorDecoder makes has no headers, but it may wrap one that has them.
     String header = header(e);
     if (header == null && e.getCause() instanceof FeignException response) {
       header = header(response);
     }
-    Reading reading = Reading.of(link, e.status(), header, FeignException.class);
-    return reading.pause() == null && e instanceof RetryableException decoded
-        ? reading.withPause(timeUntil(decoded.retryAfter()))
+    ExceptionReading reading =
+        ExceptionReading.ofResponse(exception, e.status(), header, FeignException.class);
+    return reading.requestedWait() == null && e instanceof RetryableException decoded
+        ? reading.withRequestedWait(timeUntil(decoded.retryAfter()))
         : reading;
   }
 

@@ -10,8 +10,8 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** gRPC's codes, and the pushback of its retry design (gRFC A6). */
-final class GrpcReader implements Readers.Reader {
+/** Reads the status code of a gRPC exception, and the server's pushback as gRFC A6 defines it. */
+final class GrpcReader implements ClientReader {
 
   private static final Set<Code> WORTH_A_RETRY =
       EnumSet.of(
@@ -26,35 +26,34 @@ final class GrpcReader implements Readers.Reader {
       Metadata.Key.of("grpc-retry-pushback-ms", Metadata.ASCII_STRING_MARSHALLER);
 
   @Override
-  public @Nullable Reading read(Throwable link) {
-    if (link instanceof StatusRuntimeException e) {
-      return of(link, e.getStatus(), e.getTrailers(), StatusRuntimeException.class);
+  public @Nullable ExceptionReading read(Throwable exception) {
+    if (exception instanceof StatusRuntimeException e) {
+      return of(exception, e.getStatus(), e.getTrailers(), StatusRuntimeException.class);
     }
-    return link instanceof StatusException e
-        ? of(link, e.getStatus(), e.getTrailers(), StatusException.class)
+    return exception instanceof StatusException e
+        ? of(exception, e.getStatus(), e.getTrailers(), StatusException.class)
         : null;
   }
 
-  private static @Nullable Reading of(
-      Throwable link, @Nullable Status status, @Nullable Metadata trailers, Class<?> ownType) {
+  private static @Nullable ExceptionReading of(
+      Throwable exception, @Nullable Status status, @Nullable Metadata trailers, Class<?> ownType) {
     if (status == null || status.isOk()) {
       return null;
     }
     String pushback = trailers == null ? null : trailers.get(PUSHBACK);
-    return new Reading(
-        link,
+    return ExceptionReading.of(
+        exception,
         status.getCode().name(),
-        ownType,
-        !WORTH_A_RETRY.contains(status.getCode()),
+        WORTH_A_RETRY.contains(status.getCode()) ? Prospect.UNKNOWN : Prospect.HOPELESS,
         pushback == null ? null : Duration.ofMillis(millis(pushback)),
-        false);
+        ownType);
   }
 
   private static long millis(String pushback) {
     try {
       return Long.parseLong(pushback.strip());
     } catch (NumberFormatException unreadable) {
-      return -1; // As gRPC's own clients read it.
+      return -1; // gRPC's own clients also take an unreadable pushback to forbid a retry.
     }
   }
 }

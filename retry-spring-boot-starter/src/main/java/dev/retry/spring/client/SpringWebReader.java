@@ -9,27 +9,32 @@ import org.springframework.web.client.RestClientResponseException;
 import org.springframework.web.client.UnknownContentTypeException;
 import org.springframework.web.server.ResponseStatusException;
 
-/** {@code RestClient}, {@code RestTemplate}, and what a controller throws to give a status. */
-final class SpringWebReader implements Readers.Reader {
+/**
+ * Reads the exceptions of {@code RestClient} and {@code RestTemplate}, and those that a controller
+ * throws to give a status.
+ */
+final class SpringWebReader implements ClientReader {
 
   @Override
-  public @Nullable Reading read(Throwable link) {
-    if (link instanceof RestClientResponseException e) {
-      // Naming a supertype of the 4xx, which the 5xx have too, is not enough.
+  public @Nullable ExceptionReading read(Throwable exception) {
+    if (exception instanceof RestClientResponseException e) {
+      // A retry-on that names RestClientResponseException may only mean the 5xx, so it must not
+      // lift the hard stop of a 4xx.
       return of(
-          link,
+          exception,
           e.getStatusCode(),
           e.getResponseHeaders(),
           e instanceof HttpClientErrorException
               ? HttpClientErrorException.class
               : RestClientResponseException.class);
     }
-    if (link instanceof UnknownContentTypeException e) {
-      return of(link, e.getStatusCode(), e.getResponseHeaders(), UnknownContentTypeException.class);
-    }
-    if (link instanceof ErrorResponse e) {
+    if (exception instanceof UnknownContentTypeException e) {
       return of(
-          link,
+          exception, e.getStatusCode(), e.getResponseHeaders(), UnknownContentTypeException.class);
+    }
+    if (exception instanceof ErrorResponse e) {
+      return of(
+          exception,
           e.getStatusCode(),
           e.getHeaders(),
           e instanceof ResponseStatusException
@@ -39,14 +44,15 @@ final class SpringWebReader implements Readers.Reader {
     return null;
   }
 
-  /** A mock of an exception has neither a status nor headers. */
-  static Reading of(
-      Throwable link,
+  /** The status and the headers are null when the exception is a mock in a user's test. */
+  static ExceptionReading of(
+      Throwable exception,
       @Nullable HttpStatusCode status,
       @Nullable HttpHeaders headers,
       Class<?> ownType) {
-    // Few other methods of HttpHeaders have the same binary signature in Spring 6 and 7.
+    // getFirst is one of the few methods of HttpHeaders that Spring 6 and Spring 7 both have.
     String retryAfter = headers == null ? null : headers.getFirst("Retry-After");
-    return Reading.of(link, status == null ? 0 : status.value(), retryAfter, ownType);
+    return ExceptionReading.ofResponse(
+        exception, status == null ? 0 : status.value(), retryAfter, ownType);
   }
 }

@@ -3,14 +3,14 @@ package dev.retry.spring.client;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.reactive.function.client.WebClientResponseException;
 
-/** {@code WebClient} and the interface clients on it. */
-final class WebClientReader implements Readers.Reader {
+/** Reads the exceptions of {@code WebClient}, which the interface clients on it throw too. */
+final class WebClientReader implements ClientReader {
 
   @Override
-  public @Nullable Reading read(Throwable link) {
-    return link instanceof WebClientResponseException e
+  public @Nullable ExceptionReading read(Throwable exception) {
+    return exception instanceof WebClientResponseException e
         ? SpringWebReader.of(
-            link, e.getStatusCode(), e.getHeaders(), WebClientResponseException.class)
+            exception, e.getStatusCode(), e.getHeaders(), WebClientResponseException.class)
         : null;
   }
 }

@@ -31,7 +31,7 @@ class RetryAfterTest {
         "Sun Nov  6 08:49:37 1994"
       })
   void secondsAndTheThreeDateFormsAreRead(String value) {
-    assertThat(RetryAfter.parse(value, NOW)).isEqualTo(ofSeconds(7));
+    assertThat(WaitHeaders.retryAfter(value, NOW)).isEqualTo(ofSeconds(7));
   }
 
   @ParameterizedTest
@@ -53,19 +53,19 @@ class RetryAfterTest {
         "Sun, 06 Nov 99999999999 08:49:37 GMT"
       })
   void anUnreadableOrPastValueIsIgnored(String value) {
-    assertThat(RetryAfter.parse(value, NOW)).isNull();
+    assertThat(WaitHeaders.retryAfter(value, NOW)).isNull();
   }
 
   @Test
   void aHugeValueSaturates() {
-    assertThat(RetryAfter.parse("9".repeat(5000), NOW)).isEqualTo(ofSeconds(Long.MAX_VALUE));
+    assertThat(WaitHeaders.retryAfter("9".repeat(5000), NOW)).isEqualTo(ofSeconds(Long.MAX_VALUE));
   }
 
   @Test
   void aTwoDigitYearIsAtMostFiftyYearsAhead() {
-    assertThat(RetryAfter.parse("Sunday, 06-Nov-44 08:49:37 GMT", NOW))
+    assertThat(WaitHeaders.retryAfter("Sunday, 06-Nov-44 08:49:37 GMT", NOW))
         .isGreaterThan(Duration.ofDays(50 * 365));
-    assertThat(RetryAfter.parse("Tuesday, 06-Nov-45 08:49:37 GMT", NOW)).isNull();
+    assertThat(WaitHeaders.retryAfter("Tuesday, 06-Nov-45 08:49:37 GMT", NOW)).isNull();
   }
 
   @Property(seed = "9110", tries = 300)
@@ -76,7 +76,7 @@ class RetryAfterTest {
         List.of(
             "%1$ta, %1$td %1$tb %1$tY %1$tT GMT",
             "%1$tA, %1$td-%1$tb-%1$ty %1$tT GMT", "%1$ta %1$tb %1$2te %1$tT %1$tY")) {
-      assertThat(RetryAfter.parse(String.format(Locale.US, form, then), NOW))
+      assertThat(WaitHeaders.retryAfter(String.format(Locale.US, form, then), NOW))
           .isEqualTo(ofSeconds(seconds));
     }
   }
@@ -86,7 +86,7 @@ class RetryAfterTest {
       @ForAll @Chars({'0', '9', '-', ' ', ',', ':', 'e', 'S'}) String noise,
       @ForAll boolean inDate) {
     Duration wait =
-        RetryAfter.parse(inDate ? "Sun, 06 Nov " + noise + " 08:49:37 GMT" : noise, NOW);
+        WaitHeaders.retryAfter(inDate ? "Sun, 06 Nov " + noise + " 08:49:37 GMT" : noise, NOW);
     assertThat(wait == null || !wait.isNegative()).isTrue();
   }
 }

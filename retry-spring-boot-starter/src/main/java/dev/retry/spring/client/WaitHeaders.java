@@ -11,19 +11,30 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The header of RFC 9110, section 10.2.3: seconds, or a date in one of three forms. */
-final class RetryAfter {
+/** Parses the response headers in which a server asks for a wait. */
+final class WaitHeaders {
 
   private static final DateTimeFormatter ASCTIME =
       DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss uuuu", Locale.US).withZone(ZoneOffset.UTC);
 
-  private RetryAfter() {}
+  private WaitHeaders() {}
 
-  /** Null if the value is unreadable or in the past. */
-  static @Nullable Duration parse(String header, Instant now) {
+  /** Parses a header that holds milliseconds. Returns null if it is absent or unreadable. */
+  static @Nullable Duration millis(@Nullable String header) {
+    return header != null && header.strip().matches("\\d+(\\.\\d+)?")
+        ? Duration.ofMillis((long) Math.ceil(Double.parseDouble(header)))
+        : null;
+  }
+
+  /**
+   * Parses {@code Retry-After}, which holds seconds or a date in one of three forms (RFC 9110,
+   * section 10.2.3). Returns null if the value is unreadable or the date has passed.
+   */
+  static @Nullable Duration retryAfter(String header, Instant now) {
     String value = header.strip();
     if (!value.isEmpty() && value.chars().allMatch(c -> c >= '0' && c <= '9')) {
-      return Duration.ofSeconds((long) Double.parseDouble(value)); // The cast saturates.
+      // The cast turns a number that is too large into Long.MAX_VALUE.
+      return Duration.ofSeconds((long) Double.parseDouble(value));
     }
     for (DateTimeFormatter form :
         List.of(DateTimeFormatter.RFC_1123_DATE_TIME, rfc850(now), ASCTIME)) {
@@ -31,7 +42,7 @@ final class RetryAfter {
         Duration wait = Duration.between(now, form.parse(value, Instant::from));
         return wait.isNegative() ? null : wait;
       } catch (DateTimeException otherForm) {
-        // It may be in the next form.
+        // The date may be in the next form.
       }
     }
     return null;
