@@ -117,7 +117,7 @@ final class RetryFactory {
       cases = resolved.cases().stream().map(taker -> caseOf(taker, applied)).toList();
       Statuses listed =
           values.retryOnStatus().isEmpty() ? null : Statuses.parse(values.retryOnStatus());
-      rule = rules.forStatuses(listed);
+      rule = values.builtInRules() ? rules.forStatuses(listed) : rules.withoutBuiltInRules(listed);
     }
 
     @Override

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.retry.Attempt;
 import dev.retry.AttemptTimeoutException;
 import dev.retry.Retry;
+import dev.retry.RetryLimitExceededException;
 import dev.retry.Strategy;
 import dev.retry.internal.spi.Guard;
 import dev.retry.spring.Retries;
@@ -31,6 +32,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.client.HttpClientErrorException;
 
 /** Each key reaches the calls, and {@code none} takes an inherited one back. */
 class KeysTest {
@@ -101,6 +104,27 @@ class KeysTest {
             context -> {
               assertThat(calls(context.getBean(Retries.class).get("heir"))).isEqualTo(limited);
               assertThat(calls(context.getBean(Retries.class).get("free"))).isEqualTo(9);
+            });
+  }
+
+  @Test
+  void withoutTheBuiltInRulesA404IsRetriedAndNoneBringsThemBack() {
+    app("retry: {defaults.built-in-rules: false, strategies: {heir: , strict.built-in-rules: none}}")
+        .run(
+            context -> {
+              Retries retries = context.getBean(Retries.class);
+              Retry.Action<RuntimeException> notFound =
+                  () -> {
+                    throw new HttpClientErrorException(HttpStatus.NOT_FOUND);
+                  };
+
+              assertThatThrownBy(() -> retries.get("heir").run(notFound))
+                  .isInstanceOf(RetryLimitExceededException.class);
+              assertThatThrownBy(() -> retries.get("strict").run(notFound))
+                  .isInstanceOf(HttpClientErrorException.class);
+              context.getBean(RetrySettings.class).override("heir", "built-in-rules", "true");
+              assertThatThrownBy(() -> retries.get("heir").run(notFound))
+                  .isInstanceOf(HttpClientErrorException.class);
             });
   }
 
