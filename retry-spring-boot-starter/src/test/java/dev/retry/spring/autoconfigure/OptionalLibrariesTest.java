@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
-/** Runs the README's example in a class loader that really lacks the other jars. */
+/** Runs the README's example in a class loader that has only some of the optional libraries. */
 @Tag("slow")
 class OptionalLibrariesTest {
 
@@ -27,6 +27,7 @@ class OptionalLibrariesTest {
       strings = {
         "nothing-else",
         "spring-tx|spring-web|context-propagation",
+        "httpclient5|httpcore5|stripe-java|sdk-core|spring-ai-retry",
         "reactor-core|reactive-streams|micrometer-core|spring-security-core",
         "spring-boot-actuator|spring-boot-actuator-autoconfigure|kotlin-stdlib|kotlin-reflect"
       })

@@ -29,7 +29,13 @@ import org.springframework.web.client.HttpServerErrorException;
 record Calls(ApplicationContext context) {
 
   /** How a call went. The waits are in milliseconds. */
-  record Ended(Outcome outcome, int attempts, List<Long> waits) {}
+  record Ended(Outcome outcome, int attempts, List<Long> waits) {
+
+    /** Returns the ending as a table of tests writes it, such as {@code HARD_STOP []}. */
+    String summary() {
+      return outcome + " " + waits;
+    }
+  }
 
   static class Annotated {
     @Retryable("payments")
