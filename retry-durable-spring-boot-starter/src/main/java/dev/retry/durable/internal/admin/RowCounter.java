@@ -2,8 +2,8 @@ package dev.retry.durable.internal.admin;
 
 import dev.retry.durable.internal.method.DurableMethods;
 import dev.retry.durable.internal.store.CallTable;
-import dev.retry.durable.internal.store.CallTable.Count;
 import dev.retry.durable.internal.store.Database;
+import dev.retry.durable.internal.store.RowStates;
 import dev.retry.spring.config.Logs;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
@@ -94,7 +95,7 @@ public final class RowCounter implements SmartLifecycle {
     long rest = 0;
     try {
       long start = System.nanoTime();
-      List<Count> counts = database.alone(table::count);
+      List<Count> counts = database.alone(this::count);
       rest = REST * (System.nanoTime() - start);
       publish(counts);
     } catch (DataAccessException failure) {
@@ -103,6 +104,22 @@ public final class RowCounter implements SmartLifecycle {
       long wait = Math.min(Math.max(rest, interval.toNanos()), LONGEST_REST.toNanos());
       var unused = on.schedule(() -> repeat(on), wait, TimeUnit.NANOSECONDS);
     }
+  }
+
+  private record Count(String name, long all, long dead, @Nullable Instant oldest) {}
+
+  private List<Count> count(JdbcTemplate jdbc) {
+    return jdbc.query(
+        "select task_name, count(*), count(case when execution_time = ? then 1 end), min(case when picked = ? then execution_time end) as oldest from "
+            + table.name()
+            + " group by task_name",
+        table.values(RowStates.DEAD, false),
+        (found, number) ->
+            new Count(
+                found.getString(1),
+                found.getLong(2),
+                found.getLong(3),
+                table.instant(found, "oldest")));
   }
 
   private void publish(List<Count> counts) {

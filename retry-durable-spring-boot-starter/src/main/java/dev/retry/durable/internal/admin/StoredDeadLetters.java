@@ -1,12 +1,15 @@
 package dev.retry.durable.internal.admin;
 
 import dev.retry.Outcome;
+import dev.retry.durable.CallState;
 import dev.retry.durable.DeadLetter;
 import dev.retry.durable.DeadLetters;
 import dev.retry.durable.internal.enqueue.CallerWrites;
+import dev.retry.durable.internal.store.CallChanges;
 import dev.retry.durable.internal.store.CallRecord;
 import dev.retry.durable.internal.store.CallTable;
-import dev.retry.durable.internal.store.CallTable.Stored;
+import dev.retry.durable.internal.store.RowStates;
+import dev.retry.durable.internal.store.StoredRow;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -35,17 +38,16 @@ public final class StoredDeadLetters implements DeadLetters {
     if (limit < 1) {
       throw new IllegalArgumentException("limit must be at least 1, but is " + limit);
     }
-    return table.parkedAfter(writes.reader(), required(afterId), limit).stream()
+    return dead(
+            writes.reader(), "> ? order by task_instance" + table.limit(limit), required(afterId))
+        .stream()
         .map(StoredDeadLetters::letter)
         .toList();
   }
 
   @Override
   public boolean redrive(String id) {
-    return change(
-        "DeadLetters.redrive",
-        id,
-        (jdbc, stored) -> table.update(jdbc, stored, fresh(stored).write(), Instant.now()));
+    return change("DeadLetters.redrive", id, (jdbc, stored) -> redrive(jdbc, stored));
   }
 
   @Override
@@ -54,12 +56,12 @@ public final class StoredDeadLetters implements DeadLetters {
   }
 
   /** The version makes sure that the row is still parked. */
-  private boolean change(String what, String id, BiPredicate<JdbcTemplate, Stored> change) {
+  private boolean change(String what, String id, BiPredicate<JdbcTemplate, StoredRow> change) {
     return writes.commit(
         what,
         jdbc ->
-            table
-                .parked(jdbc, required(id))
+            dead(jdbc, "= ?", required(id)).stream()
+                .findAny()
                 .filter(stored -> change.test(jdbc, stored))
                 .isPresent());
   }
@@ -72,7 +74,19 @@ public final class StoredDeadLetters implements DeadLetters {
     return id.replace('\0', ' ');
   }
 
-  private static CallRecord fresh(Stored stored) {
+  private List<StoredRow> dead(JdbcTemplate jdbc, String condition, String id) {
+    return jdbc.query(
+        "select "
+            + table.columns()
+            + " from "
+            + table.name()
+            + " where execution_time = ? and task_instance "
+            + condition,
+        table.values(RowStates.DEAD, id),
+        table::row);
+  }
+
+  private boolean redrive(JdbcTemplate jdbc, StoredRow stored) {
     CallRecord row = CallRecord.read(stored.data());
     if (row == null) {
       throw new IllegalStateException(
@@ -80,10 +94,12 @@ public final class StoredDeadLetters implements DeadLetters {
               + stored.id()
               + " was written by a later version of this library. Redrive it on an instance that has it.");
     }
-    return CallRecord.fresh(row.arguments(), row.created());
+    return new CallChanges(table)
+        .runNow(jdbc, stored.name(), stored.id(), CallState.DEAD, false)
+        .wrote();
   }
 
-  private static DeadLetter letter(Stored stored) {
+  private static DeadLetter letter(StoredRow stored) {
     CallRecord row =
         Objects.requireNonNullElseGet(
             CallRecord.read(stored.data()), () -> CallRecord.unreadable(stored.data()));
@@ -91,7 +107,7 @@ public final class StoredDeadLetters implements DeadLetters {
         stored.id(),
         stored.name(),
         row.arguments(),
-        row.tally().attempts(),
+        row.counts().attempts(),
         Objects.requireNonNullElse(row.outcome(), Outcome.HARD_STOP),
         row.created(),
         row.lastFailure());

@@ -16,12 +16,10 @@ import dev.retry.durable.internal.enqueue.CallEnqueuer;
 import dev.retry.durable.internal.enqueue.CallerWrites;
 import dev.retry.durable.internal.enqueue.DurableAdapters;
 import dev.retry.durable.internal.method.DurableMethods;
-import dev.retry.durable.internal.run.StepRunner;
 import dev.retry.durable.internal.run.Workers;
 import dev.retry.durable.internal.store.CallTable;
 import dev.retry.durable.internal.store.Database;
 import dev.retry.durable.internal.store.OpenTransaction;
-import dev.retry.durable.internal.store.Schema;
 import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.Placements;
@@ -34,7 +32,6 @@ import io.micrometer.tracing.Tracer;
 import java.util.List;
 import java.util.Objects;
 import javax.sql.DataSource;
-import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -42,19 +39,18 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.jdbc.metadata.CompositeDataSourcePoolMetadataProvider;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
-import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The beans of durable calls. */
 @AutoConfiguration(after = RetryAutoConfiguration.class)
 @Import({
+  RunningConfiguration.class,
   DurableAutoConfiguration.Tracing.class,
   DurableAutoConfiguration.Metrics.class,
   DurableAutoConfiguration.Actuator.class
@@ -94,23 +90,6 @@ public class DurableAutoConfiguration {
     return new Database(Objects.requireNonNull(source));
   }
 
-  /** After Flyway and Liquibase, which may bring the table. */
-  @Bean
-  @DependsOnDatabaseInitialization
-  CallTable devRetryDurableTable(Database database, DurableProperties properties) {
-    Schema.require(database, properties);
-    return new CallTable(database, properties.table());
-  }
-
-  @Bean
-  OpenTransaction devRetryDurableTransaction(
-      Database database, ConfigurableListableBeanFactory beans) {
-    // Injection would leave out a second database's manager, which is often no default candidate.
-    var managers =
-        BeanFactoryUtils.beansOfTypeIncludingAncestors(beans, PlatformTransactionManager.class);
-    return new OpenTransaction(database.source(), List.copyOf(managers.values()));
-  }
-
   @Bean
   DurableMethods devRetryDurableMethods(
       ConfigurableListableBeanFactory beans, Placements placements, RetriedMethods retried) {
@@ -131,19 +110,6 @@ public class DurableAutoConfiguration {
         List.of(beans.getBeanNamesForType(ReactiveTransactionManager.class, true, false));
     return new DurableCheck(
         methods, database, new Transactions(beans), reactive, properties.threads(), pool);
-  }
-
-  @Bean
-  Workers devRetryDurableWorkers(
-      Database database,
-      CallTable table,
-      OpenTransaction open,
-      DurableMethods methods,
-      DurableProperties properties,
-      StrategyRegistry strategies) {
-    var runner = new StepRunner(table, database, open, properties);
-    return new Workers(
-        database, properties, methods, runner, strategies.settings().shutdownGrace());
   }
 
   @Bean

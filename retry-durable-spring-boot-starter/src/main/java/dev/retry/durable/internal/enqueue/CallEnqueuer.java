@@ -1,10 +1,13 @@
 package dev.retry.durable.internal.enqueue;
 
 import dev.retry.durable.internal.method.DurableMethods;
-import dev.retry.durable.internal.store.CallRecord;
+import dev.retry.durable.internal.store.CallChanges;
 import dev.retry.durable.internal.store.CallTable;
+import dev.retry.durable.internal.store.NewCall;
 import dev.retry.spring.method.BeanMethod;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.UUID;
 
 /** Stores new calls. */
@@ -24,8 +27,22 @@ public final class CallEnqueuer {
 
   void add(String name, BeanMethod site, String arguments) {
     methods.requireKnown(name, site);
-    CallRecord row = CallRecord.fresh(arguments, Instant.now());
-    writes.commit(site.name(), jdbc -> table.insert(jdbc, newId(row.created()), name, row) > 0);
+    Instant now = Instant.now();
+    var call =
+        new NewCall(
+            newId(now),
+            name,
+            arguments,
+            now,
+            now,
+            null,
+            null,
+            false,
+            null,
+            Duration.ZERO,
+            Map.of(),
+            Map.of());
+    writes.commit(site.name(), jdbc -> new CallChanges(table).insert(jdbc, call).wrote());
   }
 
   /** A UUID of version 7, which sorts by time: the index stays compact, and lists are in order. */

@@ -1,8 +1,9 @@
 package dev.retry.durable.internal.run;
 
 import dev.retry.durable.internal.store.CallTable;
-import dev.retry.durable.internal.store.CallTable.Stored;
 import dev.retry.durable.internal.store.Database;
+import dev.retry.durable.internal.store.Stage;
+import dev.retry.durable.internal.store.StoredRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.locks.LockSupport;
@@ -18,30 +19,34 @@ final class ClaimedRow {
 
   private static final Duration PAUSE = Duration.ofMillis(200);
 
-  private final Stored stored;
+  private final StoredRow stored;
   private final CallTable table;
   private final Database database;
   private final Duration patience;
 
-  ClaimedRow(Stored stored, CallTable table, Database database, Duration patience) {
+  ClaimedRow(StoredRow stored, CallTable table, Database database, Duration patience) {
     this.stored = stored;
     this.table = table;
     this.database = database;
     this.patience = patience;
   }
 
-  Stored stored() {
+  StoredRow stored() {
     return stored;
   }
 
   /** False if another instance has taken it. */
   boolean release(byte[] data, Instant due) {
-    return insist(jdbc -> table.update(jdbc, stored, data, due));
+    return insist(jdbc -> table.release(jdbc, stored, data, due, Stage.FIRST_ATTEMPT));
   }
 
   /** The work is done, even if another instance has taken the row for dead. */
   void remove() {
-    insist(jdbc -> table.deleteAnyVersion(jdbc, stored));
+    insist(
+        jdbc -> {
+          StoredRow now = table.settled(jdbc, stored);
+          return now != null && table.delete(jdbc, now);
+        });
   }
 
   /** False if another instance has taken it. */
@@ -50,11 +55,12 @@ final class ClaimedRow {
   }
 
   boolean isHeld() {
-    return insist(jdbc -> table.version(jdbc, stored)).contains(stored.version());
+    StoredRow now = insist(jdbc -> table.settled(jdbc, stored));
+    return now != null && now.version() == stored.version();
   }
 
   boolean isGone() {
-    return insist(jdbc -> table.version(jdbc, stored)).isEmpty();
+    return insist(jdbc -> table.settled(jdbc, stored) == null);
   }
 
   private <T> T insist(Function<JdbcTemplate, T> statement) {

@@ -8,9 +8,11 @@ import dev.retry.durable.internal.method.DurableMethod;
 import dev.retry.durable.internal.method.DurableMethod.Call;
 import dev.retry.durable.internal.store.CallRecord;
 import dev.retry.durable.internal.store.CallTable;
-import dev.retry.durable.internal.store.CallTable.Stored;
 import dev.retry.durable.internal.store.Database;
 import dev.retry.durable.internal.store.OpenTransaction;
+import dev.retry.durable.internal.store.RowStates;
+import dev.retry.durable.internal.store.Stage;
+import dev.retry.durable.internal.store.StoredRow;
 import dev.retry.internal.Clock;
 import dev.retry.internal.Engine;
 import dev.retry.internal.spi.Invoker;
@@ -52,7 +54,7 @@ public final class StepRunner {
   }
 
   /** Returns the time until the call is due again, or null. */
-  @Nullable Duration run(DurableMethod method, Stored stored) {
+  @Nullable Duration run(DurableMethod method, StoredRow stored) {
     var claim = new ClaimedRow(stored, table, database, properties.recoverAfter());
     CallRecord row = CallRecord.read(stored.data());
     if (row == null) {
@@ -71,7 +73,7 @@ public final class StepRunner {
           "has a bean that cannot be made, so its calls are put off until it can.", unready);
       return putOff(claim, row, Instant.now());
     } catch (IOException | RuntimeException | LinkageError unfit) {
-      park(claim, row.dead(row.tally(), unfit, Outcome.HARD_STOP));
+      park(claim, row.dead(row.counts(), Outcome.HARD_STOP, "", false, unfit.getClass().getName()));
       return null;
     }
     return step(claim, row, call, removal);
@@ -83,7 +85,7 @@ public final class StepRunner {
     Clock clock = engine.clock();
     Instant began = Instant.now();
     long start = Clock.commonTime(clock);
-    var progress = new Progress(claim.stored().id(), row.tally(), row.elapsedAt(began));
+    var progress = new Progress(claim.stored().id(), row.counts(), row.elapsedAt(began));
     // If it was lost twice over, the fallback may be what kills the process.
     var invoker = new Fenced(call.method(), () -> row.lost() < 2 && claim.isHeld());
     Step step =
@@ -98,13 +100,22 @@ public final class StepRunner {
         elapsed = elapsed.plusNanos(Durations.nanos(again.delay()));
       }
       CallRecord next =
-          row.failed(
-              again.tally(), again.failure(), began, elapsed, skipped ? null : Instant.now());
+          row.failedWith(
+                  new CallRecord.Failure(
+                      java.util.List.of(again.failure().getClass().getName()), null, null))
+              .waiting(again.tally(), elapsed, skipped ? null : Instant.now());
       return release(claim, next.write(), skipped ? Duration.ZERO : again.delay());
     } else if (step instanceof Step.PutOff) {
       return putOff(claim, row, began);
     } else if (step instanceof Step.Dead dead) {
-      park(claim, row.dead(dead.tally(), dead.failure(), dead.outcome()));
+      park(
+          claim,
+          row.dead(
+              dead.tally(),
+              dead.outcome(),
+              "",
+              false,
+              dead.failure() == null ? null : dead.failure().getClass().getName()));
     } else if (!removal.isDone()) {
       claim.remove();
     }
@@ -115,11 +126,12 @@ public final class StepRunner {
    * Marks a row that has no heartbeat, and makes it due. Only one instance can, and from then on
    * the attempt can no longer commit. The limits are asked on a thread that sends heartbeats.
    */
-  void recover(Stored stored, Instant heartbeat) {
+  void recover(StoredRow stored, Instant heartbeat) {
     CallRecord row = CallRecord.read(stored.data());
     if (row != null
         && database.alone(
-            jdbc -> table.update(jdbc, stored, row.lostAfter(heartbeat).write(), heartbeat))) {
+            jdbc ->
+                table.release(jdbc, stored, row.lostAfter(heartbeat), heartbeat, Stage.RETRY))) {
       Logs.RETRY.info(
           "The durable call "
               + stored.id()
@@ -148,14 +160,14 @@ public final class StepRunner {
 
   /** It names the failure by its class, as a message may quote an argument. */
   private static void park(ClaimedRow claim, CallRecord row) {
-    if (claim.release(row.write(), CallTable.PARKED)) {
+    if (claim.release(row.write(), RowStates.DEAD)) {
       Logs.RETRY.warn(
           "The durable call %s of \"%s\" is a dead letter after %d attempt%s (%s) on %s. Redrive or discard it."
               .formatted(
                   claim.stored().id(),
                   claim.stored().name(),
-                  row.tally().attempts(),
-                  row.tally().attempts() == 1 ? "" : "s",
+                  row.counts().attempts(),
+                  row.counts().attempts() == 1 ? "" : "s",
                   String.valueOf(row.outcome()).toLowerCase(Locale.ROOT),
                   row.lastFailure()));
     }

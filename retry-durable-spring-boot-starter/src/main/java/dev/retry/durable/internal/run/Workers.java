@@ -10,8 +10,10 @@ import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import dev.retry.durable.internal.DurableProperties;
 import dev.retry.durable.internal.method.DurableMethod;
 import dev.retry.durable.internal.method.DurableMethods;
-import dev.retry.durable.internal.store.CallTable.Stored;
+import dev.retry.durable.internal.store.CallChange;
 import dev.retry.durable.internal.store.Database;
+import dev.retry.durable.internal.store.Stage;
+import dev.retry.durable.internal.store.StoredRow;
 import dev.retry.internal.time.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -67,6 +69,11 @@ public final class Workers implements SmartLifecycle {
     if (running != null) {
       running.triggerCheckForDueExecutions();
     }
+  }
+
+  /** Takes note of a change to the table, once it has committed. */
+  public void changed(CallChange change) {
+    wake();
   }
 
   /** A scheduler that was stopped cannot start again. */
@@ -158,12 +165,16 @@ public final class Workers implements SmartLifecycle {
     }
   }
 
-  private static Stored stored(Execution execution) {
-    return new Stored(
-        execution.getId(),
+  private static StoredRow stored(Execution execution) {
+    return new StoredRow(
         execution.getTaskName(),
+        execution.getId(),
         execution.version,
-        (byte[]) execution.taskInstance.getData());
+        (byte[]) execution.taskInstance.getData(),
+        execution.executionTime,
+        true,
+        Stage.FIRST_ATTEMPT,
+        null);
   }
 
   /** Its default would read a row by Java serialization. */

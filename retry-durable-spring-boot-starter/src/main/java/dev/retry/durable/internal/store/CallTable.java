@@ -1,144 +1,264 @@
 package dev.retry.durable.internal.store;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.PreparedStatementSetter;
 
-/**
- * All of our SQL; db-scheduler has that for polling, locking and heartbeats. Every change raises a
- * row's version, so whoever has an older one has lost the row.
- */
+/** The table of stored calls: its name, the statements on one row, and the parts of others. */
 public final class CallTable {
-
-  /** Dead letters are due at a time that never comes. */
-  public static final Instant PARKED = Instant.parse("9999-01-01T00:00:00Z");
 
   /** A frozen instance can hold the lock on its row for any time. */
   private static final int LOCK_WAIT_SECONDS = 2;
 
-  private static final String KEY = " where task_name = ? and task_instance = ?";
+  /** More than the fields after the arguments take, unless a key is very long. */
+  private static final int TAIL_BYTES = 32 * 1024;
 
-  /** A row as it was read. */
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  public record Stored(String id, String name, long version, byte[] data) {
-    public Stored {
-      data = Objects.requireNonNullElse(data, new byte[0]);
-    }
-  }
-
-  /** The rows of one name, and the earliest time at which one that nobody runs is due. */
-  public record Count(String name, long all, long dead, @Nullable Instant oldest) {}
+  private static final String ONE_ROW = " where task_name = ? and task_instance = ?";
+  private static final String ONE_VERSION = ONE_ROW + " and version = ?";
 
   private final Database database;
   private final String name;
+  private final String positions;
+  private final String skipLocked;
+  private volatile boolean upgraded;
 
-  public CallTable(Database database, String name) {
+  CallTable(Database database, String name, String positions, String skipLocked) {
     this.database = database;
     this.name = name;
+    this.positions = positions;
+    this.skipLocked = skipLocked;
   }
 
-  /** It reads nothing first, which would make SERIALIZABLE callers fail. */
-  public int insert(JdbcTemplate jdbc, String id, String callName, CallRecord row) {
-    return jdbc.update(
-        "insert into "
-            + name
-            + " (task_instance, task_name, task_data, execution_time, picked, version) values (?, ?, ?, ?, false, 1)",
-        values(id, callName, row.write(), row.created()));
+  public Database database() {
+    return database;
   }
 
-  /** Frees the row until it is due. False if it has changed since it was read. */
-  public boolean update(JdbcTemplate jdbc, Stored stored, byte[] data, Instant due) {
-    String sql =
-        "update "
-            + name
-            + " set task_data = ?, execution_time = ?, picked = false, picked_by = null, last_heartbeat = null, version = version + 1"
-            + KEY
-            + " and version = ?";
-    return jdbc.update(
-            sql, impatient(values(data, due, stored.name(), stored.id(), stored.version())))
-        > 0;
+  /** The name for statements, with the schema in which start-up found the table. */
+  public String name() {
+    return name;
   }
 
-  /** False if it has changed since it was read. */
-  public boolean delete(JdbcTemplate jdbc, Stored stored) {
-    return jdbc.update(
-            "delete from " + name + KEY + " and version = ?",
-            values(stored.name(), stored.id(), stored.version()))
-        > 0;
+  /** The sequence or table that gives out the positions in lines. */
+  String positions() {
+    return positions;
   }
 
-  public boolean deleteAnyVersion(JdbcTemplate jdbc, Stored stored) {
-    return jdbc.update("delete from " + name + KEY, values(stored.name(), stored.id())) > 0;
+  /** Whether the table has the columns for keys, lines, deadlines and finished calls. */
+  public boolean isUpgraded() {
+    return upgraded;
   }
 
-  /** Empty if the row is gone. It takes the lock so as to wait for a commit that is under way. */
-  public List<Long> version(JdbcTemplate jdbc, Stored stored) {
-    return jdbc.query(
-        "select version from " + name + KEY + " for update",
-        impatient(values(stored.name(), stored.id())),
-        (found, number) -> found.getLong(1));
+  void markUpgraded() {
+    upgraded = true;
   }
 
-  public List<Stored> parkedAfter(JdbcTemplate jdbc, String id, int limit) {
-    return parked(
-        jdbc, "> ? order by task_instance" + database.dialect().getQueryLimitPart(limit), id);
-  }
+  // The parts of statements.
 
-  public Optional<Stored> parked(JdbcTemplate jdbc, String id) {
-    return parked(jdbc, "= ?", id).stream().findAny();
-  }
-
-  private List<Stored> parked(JdbcTemplate jdbc, String idCondition, String id) {
-    return jdbc.query(
-        "select task_instance, task_name, version, task_data from "
-            + name
-            + " where execution_time = ? and task_instance "
-            + idCondition,
-        values(PARKED, id),
-        (found, number) ->
-            new Stored(
-                found.getString(1), found.getString(2), found.getLong(3), found.getBytes(4)));
-  }
-
-  public List<Count> count(JdbcTemplate jdbc) {
-    return jdbc.query(
-        "select task_name, count(*), count(case when execution_time = ? then 1 end), min(case when picked = false then execution_time end) as oldest from "
-            + name
-            + " group by task_name",
-        values(PARKED),
-        (found, number) ->
-            new Count(
-                found.getString(1),
-                found.getLong(2),
-                found.getLong(3),
-                database.dialect().getInstant(found, "oldest")));
-  }
-
-  private PreparedStatementSetter impatient(PreparedStatementSetter values) {
-    return statement -> {
-      // H2 would keep it for the connection's next user, and has such a limit already.
-      if (!database.isH2()) {
-        statement.setQueryTimeout(LOCK_WAIT_SECONDS);
-      }
-      values.setValues(statement);
-    };
-  }
-
-  private PreparedStatementSetter values(Object... values) {
+  /** Sets parameters. An {@code Instant} is set as this database's dialect needs it. */
+  public PreparedStatementSetter values(Object... values) {
     return statement -> {
       for (int i = 0; i < values.length; i++) {
         if (values[i] instanceof Instant time) {
           // The database would round up, past a poll that follows at once.
-          database.dialect().setInstant(statement, i + 1, time.truncatedTo(ChronoUnit.MILLIS));
+          database.dialect().setInstant(statement, i + 1, time.truncatedTo(ChronoUnit.MICROS));
         } else {
           statement.setObject(i + 1, values[i]);
         }
       }
+    };
+  }
+
+  /** The end of a query that returns at most so many rows. */
+  public String limit(int rows) {
+    return database.dialect().getQueryLimitPart(rows);
+  }
+
+  /** The end of a query that locks its rows, and passes over those that are locked if it can. */
+  String skipLocked() {
+    return skipLocked;
+  }
+
+  public @Nullable Instant instant(ResultSet row, String column) throws SQLException {
+    return database.dialect().getInstant(row, column);
+  }
+
+  /** The columns that {@link #row} reads. */
+  public String columns() {
+    return columns("task_data");
+  }
+
+  /** As {@link #columns()}, with only the end of the JSON; see {@link CallRecord#readTail}. */
+  public String columnsWithTail() {
+    String length = "octet_length(task_data)";
+    return columns(
+        "substring(task_data from greatest(1, %s - %d)) as task_data"
+            .formatted(length, TAIL_BYTES));
+  }
+
+  private String columns(String data) {
+    return "task_name, task_instance, version, "
+        + data
+        + ", execution_time, picked, consecutive_failures, "
+        + (upgraded ? "line_key" : "null as line_key");
+  }
+
+  /** A row mapper for {@link #columns()}. */
+  public StoredRow row(ResultSet row, int number) throws SQLException {
+    return new StoredRow(
+        row.getString(1),
+        row.getString(2),
+        row.getLong(3),
+        Objects.requireNonNullElse(row.getBytes(4), new byte[0]),
+        Objects.requireNonNull(instant(row, "execution_time")),
+        row.getBoolean(6),
+        Stage.of(row.getInt(7)),
+        row.getString(8));
+  }
+
+  // Reading one row.
+
+  public @Nullable StoredRow read(JdbcTemplate jdbc, String callName, String id) {
+    return one(jdbc, columns(), "", values(callName, id));
+  }
+
+  public @Nullable StoredRow readWithoutData(JdbcTemplate jdbc, String callName, String id) {
+    return one(jdbc, columns("null as task_data"), "", values(callName, id));
+  }
+
+  /** A locking read sees the latest commit, also in a transaction that has an older snapshot. */
+  @Nullable StoredRow lock(JdbcTemplate jdbc, String callName, String id) {
+    return one(jdbc, columns(), " for update", values(callName, id));
+  }
+
+  @Nullable StoredRow lockWithoutData(JdbcTemplate jdbc, String callName, String id) {
+    return one(jdbc, columns("null as task_data"), " for update", values(callName, id));
+  }
+
+  /** The row once a commit that is under way has ended, without its JSON. Null if it is gone. */
+  public @Nullable StoredRow settled(JdbcTemplate jdbc, StoredRow row) {
+    return one(jdbc, columns("null as task_data"), " for update", impatient(row.name(), row.id()));
+  }
+
+  private @Nullable StoredRow one(
+      JdbcTemplate jdbc, String columns, String locking, PreparedStatementSetter values) {
+    List<StoredRow> found =
+        jdbc.query("select " + columns + " from " + name + ONE_ROW + locking, values, this::row);
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  // Writing one row. Each method returns false if the row has changed since it was read.
+
+  /** Frees a claimed row until it is due. */
+  public boolean release(JdbcTemplate jdbc, StoredRow row, byte[] data, Instant due, Stage stage) {
+    return updateImpatiently(jdbc, row, waiting(data, due, stage));
+  }
+
+  /** As {@link #release}, for a row whose deadline a virtual clock has brought nearer. */
+  public boolean release(
+      JdbcTemplate jdbc, StoredRow row, CallRecord record, Instant due, Stage stage) {
+    Columns columns = waiting(record.write(), due, stage);
+    if (record.deadline() != null) {
+      columns.set("deadline", record.deadline());
+    }
+    return updateImpatiently(jdbc, row, columns);
+  }
+
+  public boolean makeDeadLetter(JdbcTemplate jdbc, StoredRow row, CallRecord record) {
+    return updateImpatiently(jdbc, row, ended(record, RowStates.DEAD));
+  }
+
+  /** Deletes the row of a finished call, or marks it as done if the call is to be kept. */
+  public boolean finish(JdbcTemplate jdbc, StoredRow row, CallRecord record) {
+    if (record.keep().isZero()) {
+      return delete(jdbc, row);
+    }
+    Instant until = RowStates.storable(Instant.now().plus(record.keep()));
+    return update(jdbc, row, ended(record, RowStates.DONE).set("keep_until", until));
+  }
+
+  public boolean delete(JdbcTemplate jdbc, StoredRow row) {
+    return jdbc.update(
+            "delete from " + name + ONE_VERSION, values(row.name(), row.id(), row.version()))
+        > 0;
+  }
+
+  /**
+   * Renews the heartbeat of a claimed row. It does not wait for a lock, so false means that the row
+   * has changed or that another transaction has locked it. Use {@link Database#withoutWaiting}.
+   */
+  public boolean heartbeat(JdbcTemplate jdbc, StoredRow row) {
+    var columns = new Columns().set("last_heartbeat", Instant.now());
+    return updateUnlessLocked(jdbc, row.name(), row.id(), row.version(), columns);
+  }
+
+  /** The columns of a row that nobody runs. */
+  static Columns waiting(byte[] data, Instant due, Stage stage) {
+    return new Columns()
+        .set("task_data", data)
+        .set("execution_time", due)
+        .set("consecutive_failures", stage.column())
+        .set("picked", false)
+        .set("picked_by", null)
+        .set("last_heartbeat", null);
+  }
+
+  /** A dead letter keeps its position, by which a line is redriven in its order. */
+  private Columns ended(CallRecord record, Instant date) {
+    Columns columns = waiting(record.write(), date, Stage.FIRST_ATTEMPT);
+    return upgraded
+        ? columns.set("line_key", null).set("line_head", null).set("deadline", null)
+        : columns;
+  }
+
+  boolean update(JdbcTemplate jdbc, StoredRow row, Columns columns) {
+    return jdbc.update(
+            raisingVersion(columns), values(columns.values(row.name(), row.id(), row.version())))
+        > 0;
+  }
+
+  private boolean updateImpatiently(JdbcTemplate jdbc, StoredRow row, Columns columns) {
+    return jdbc.update(
+            raisingVersion(columns), impatient(columns.values(row.name(), row.id(), row.version())))
+        > 0;
+  }
+
+  private String raisingVersion(Columns columns) {
+    return columns.compute("version", "version + 1").update(name) + ONE_VERSION;
+  }
+
+  /** It needs the transaction of {@link Database#withoutWaiting}. */
+  boolean updateUnlessLocked(
+      JdbcTemplate jdbc, String callName, String id, long version, Columns columns) {
+    if (database.isPostgres()) {
+      String unlocked = "select ctid from " + name + ONE_VERSION + skipLocked;
+      return jdbc.update(
+              columns.update(name) + " where ctid = (" + unlocked + ")",
+              values(columns.values(callName, id, version)))
+          > 0;
+    }
+    return !jdbc.query(
+                "select version from " + name + ONE_VERSION + skipLocked,
+                values(callName, id, version),
+                (row, number) -> row.getLong(1))
+            .isEmpty()
+        && jdbc.update(
+                columns.update(name) + ONE_VERSION, values(columns.values(callName, id, version)))
+            > 0;
+  }
+
+  private PreparedStatementSetter impatient(Object... values) {
+    return statement -> {
+      // H2 would keep the timeout for the connection's next user, and has such a limit already.
+      if (!database.isH2()) {
+        statement.setQueryTimeout(LOCK_WAIT_SECONDS);
+      }
+      values(values).setValues(statement);
     };
   }
 }

@@ -28,7 +28,8 @@ public final class Database {
   private final JdbcCustomization dialect;
 
   public Database(DataSource bean) {
-    // Through that proxy, db-scheduler would commit whatever transaction is open.
+    SchedulerVersion.require(Database.class.getClassLoader());
+    // Through a transaction-aware proxy, our own commits would end the caller's transaction.
     this.source =
         bean instanceof TransactionAwareDataSourceProxy proxy
             ? Objects.requireNonNull(proxy.getTargetDataSource())
@@ -46,7 +47,8 @@ public final class Database {
     } catch (SQLException failure) {
       throw failed(failure);
     }
-    // MySQL's columns have no zone. Detection has nothing for H2 but a warning.
+    // MySQL's columns have no zone, so they hold UTC. For H2, db-scheduler's detection only logs
+    // a warning and then takes the default.
     this.dialect =
         isH2()
             ? new DefaultJdbcCustomization(false)
@@ -61,12 +63,21 @@ public final class Database {
     return dialect;
   }
 
-  /** Its place on the class path, if the jar has one for this database. */
-  @Nullable String ddl() {
-    return kind == null ? null : "dev/retry/durable/schema-" + kind + ".sql";
+  /** The place of "schema" or "upgrade" on the class path, if the jar has it for this database. */
+  @Nullable String script(String name) {
+    return kind == null ? null : "dev/retry/durable/" + name + "-" + kind + ".sql";
   }
 
-  boolean isH2() {
+  public boolean isPostgres() {
+    return "postgresql".equals(kind);
+  }
+
+  /** MariaDB counts as MySQL. */
+  public boolean isMySql() {
+    return "mysql".equals(kind);
+  }
+
+  public boolean isH2() {
     return "h2".equals(kind);
   }
 
@@ -88,12 +99,16 @@ public final class Database {
   }
 
   /** Works on a connection of its own and commits, also where the pool has auto-commit off. */
-  public <T> T alone(Function<JdbcTemplate, T> work) {
+  public <T extends @Nullable Object> T alone(Function<JdbcTemplate, T> work) {
     return alone(null, work);
   }
 
-  /** The same on a connection that is in no transaction, unless its owner has given it back. */
-  public <T> T alone(@Nullable Connection idle, Function<JdbcTemplate, T> work) {
+  /**
+   * Works on the given connection and commits. The connection must be in no transaction. If it is
+   * null, or its owner has given it back, this takes one from the pool.
+   */
+  public <T extends @Nullable Object> T alone(
+      @Nullable Connection idle, Function<JdbcTemplate, T> work) {
     try {
       if (idle != null && !idle.isClosed()) {
         return commitOnUsed(idle, work);
@@ -106,9 +121,37 @@ public final class Database {
     }
   }
 
+  /**
+   * Runs statements that first lock rows with {@code skip locked} and then change them. PostgreSQL
+   * does both in one statement. Other databases need a transaction to keep the locks in between.
+   */
+  public <T extends @Nullable Object> T withoutWaiting(Function<JdbcTemplate, T> work) {
+    return withoutWaiting(null, work);
+  }
+
+  /** As {@link #withoutWaiting(Function)}, on the given connection if there is one. */
+  public <T extends @Nullable Object> T withoutWaiting(
+      @Nullable Connection idle, Function<JdbcTemplate, T> work) {
+    if (isPostgres()) {
+      return alone(idle, work);
+    }
+    try (Connection borrowed = idle == null ? connect() : null) {
+      Connection connection = Objects.requireNonNullElse(idle, borrowed);
+      boolean automatic = connection.getAutoCommit();
+      connection.setAutoCommit(false);
+      try {
+        return commit(connection, work);
+      } finally {
+        connection.setAutoCommit(automatic);
+      }
+    } catch (SQLException failure) {
+      throw failed(failure);
+    }
+  }
+
   /** PostgreSQL refuses every statement after one that has failed, until a rollback. */
-  private static <T> T commitOnUsed(Connection connection, Function<JdbcTemplate, T> work)
-      throws SQLException {
+  private static <T extends @Nullable Object> T commitOnUsed(
+      Connection connection, Function<JdbcTemplate, T> work) throws SQLException {
     try {
       return commit(connection, work);
     } catch (UncategorizedSQLException failure) {
@@ -119,8 +162,8 @@ public final class Database {
     }
   }
 
-  private static <T> T commit(Connection connection, Function<JdbcTemplate, T> work)
-      throws SQLException {
+  private static <T extends @Nullable Object> T commit(
+      Connection connection, Function<JdbcTemplate, T> work) throws SQLException {
     boolean manual = !connection.getAutoCommit();
     try {
       T result = work.apply(new JdbcTemplate(new SingleConnectionDataSource(connection, true)));
@@ -144,7 +187,8 @@ public final class Database {
     }
   }
 
-  private Connection connect() {
+  /** Takes a connection from the pool. */
+  public Connection connect() {
     try {
       return source.getConnection();
     } catch (SQLException failure) {

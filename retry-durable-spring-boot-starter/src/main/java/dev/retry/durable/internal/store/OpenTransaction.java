@@ -1,22 +1,17 @@
 package dev.retry.durable.internal.store;
 
+import dev.retry.spring.transaction.Transactions;
 import java.sql.Connection;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.transaction.ConfigurableTransactionManager;
-import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -38,8 +33,7 @@ public final class OpenTransaction implements AutoCloseable {
 
   private final DataSource source;
   private final JdbcView view;
-  private final Listener listener = new Listener();
-  private final List<ConfigurableTransactionManager> managers = new ArrayList<>();
+  private final Runnable unsubscribe;
 
   /** Those whose last callbacks run now. */
   private final Map<TransactionExecution, Ended> ended = new ConcurrentHashMap<>();
@@ -59,23 +53,10 @@ public final class OpenTransaction implements AutoCloseable {
    */
   private record Ended(Object mark, boolean idle) {}
 
-  public OpenTransaction(DataSource source, List<PlatformTransactionManager> all) {
+  public OpenTransaction(DataSource source, Transactions transactions) {
     this.source = source;
     this.view = new JdbcView(source);
-    for (PlatformTransactionManager manager : all) {
-      if (manager instanceof ConfigurableTransactionManager configurable) {
-        managers.add(configurable);
-        change(configurable, listeners -> listeners.add(listener));
-      }
-    }
-  }
-
-  /** The application's list may be fixed, or in use on another thread. */
-  private static void change(
-      ConfigurableTransactionManager manager, Consumer<List<TransactionExecutionListener>> change) {
-    var listeners = new CopyOnWriteArrayList<>(manager.getTransactionExecutionListeners());
-    change.accept(listeners);
-    manager.setTransactionExecutionListeners(listeners);
+    this.unsubscribe = transactions.subscribe(new Listener());
   }
 
   public Kind kind() {
@@ -98,6 +79,14 @@ public final class OpenTransaction implements AutoCloseable {
         : null;
   }
 
+  /** As {@link #idleConnection}, also after a rollback or a read-only transaction. */
+  public @Nullable Connection endedConnection() {
+    return mark() instanceof ConnectionHolder holder
+            && ended.values().stream().anyMatch(end -> end.mark().equals(holder))
+        ? holder.getConnection()
+        : null;
+  }
+
   /** False for a manager that is no bean: its transaction may be over, though it seems open. */
   public boolean isWatched() {
     return watched.contains(mark());
@@ -115,10 +104,9 @@ public final class OpenTransaction implements AutoCloseable {
   /** A parent context's manager lives on. */
   @Override
   public void close() {
-    managers.forEach(manager -> change(manager, listeners -> listeners.remove(listener)));
+    unsubscribe.run();
   }
 
-  /** It is no bean, or Boot would make it for its manager, which this needs first. */
   private final class Listener implements TransactionExecutionListener {
     @Override
     public void beforeBegin(TransactionExecution transaction) {
