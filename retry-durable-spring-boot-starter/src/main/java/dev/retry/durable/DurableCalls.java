@@ -29,9 +29,9 @@ public interface DurableCalls {
   /**
    * A page of the calls that match, in the order of their ids.
    *
-   * <p>A page does not hold calls of more than 16 kB in memory. Such a call reads its {@code
-   * arguments()}, {@code stackTrace()} and {@code history()} when you ask for them, and throws an
-   * {@code IllegalStateException} if it has been deleted by then.
+   * <p>A page leaves the arguments of a call of more than 16 kB in the table. Such a call reads
+   * them when you ask for them, and throws an {@code IllegalStateException} if it has been deleted
+   * by then.
    *
    * @param afterId the last id of the page before, or null for the first page
    * @param limit at least 1

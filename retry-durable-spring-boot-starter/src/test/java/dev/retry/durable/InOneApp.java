@@ -14,23 +14,23 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** For tests that each start an application of their own, on H2. */
-abstract class InOneApp {
+public abstract class InOneApp {
 
-  @RegisterExtension final Warnings warnings = new Warnings();
+  @RegisterExtension protected final Warnings warnings = new Warnings();
 
-  final Db db = Db.h2();
-  final HikariDataSource pool = db.pool();
-  final Script script = new Script();
-  ConfigurableApplicationContext app;
+  protected final Db db = Db.h2();
+  protected final HikariDataSource pool = db.pool();
+  protected final Script script = new Script();
+  protected ConfigurableApplicationContext app;
 
   /** It replaces the one before, on the same database. */
-  ConfigurableApplicationContext start(Object... parts) {
+  protected ConfigurableApplicationContext start(Object... parts) {
     stop();
     app = Apps.start(pool, Stream.concat(Stream.of(script), Stream.of(parts)).toArray());
     return app;
   }
 
-  void stop() {
+  protected void stop() {
     if (app != null) {
       app.close();
     }
@@ -43,16 +43,16 @@ abstract class InOneApp {
     db.close();
   }
 
-  DeadLetters letters() {
+  protected DeadLetters letters() {
     return app.getBean(DeadLetters.class);
   }
 
-  DeadLetter awaitLetter() {
+  protected DeadLetter awaitLetter() {
     eventually(() -> assertThat(letters().list(2)).hasSize(1));
     return letters().list(1).get(0);
   }
 
-  void awaitNoRows() {
+  protected void awaitNoRows() {
     eventually(() -> assertThat(db.rows()).isZero());
   }
 }

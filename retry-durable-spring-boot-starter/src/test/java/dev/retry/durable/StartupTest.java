@@ -15,6 +15,7 @@ import dev.retry.durable.internal.admin.DeadLettersEndpoint;
 import dev.retry.durable.internal.admin.DeadLettersEndpointWrites;
 import dev.retry.spring.Retryable;
 import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -98,13 +99,13 @@ class StartupTest extends InOneApp {
 
   @Test
   void aMissingRetryableANameUsedTwiceAndASmallPoolAreRefused() {
-    pool.setMaximumPoolSize(5);
+    pool.setMaximumPoolSize(2);
     assertThat(refusal(pool, script, Calls.class, Alone.class, Twin.class))
         .contains(
             "Alone.alone is @Durable, but has no @Retryable",
             "\"plain\" is used by Calls.plain",
             "and by Twin.twin",
-            "maximum-pool-size to at least 6");
+            "maximum-pool-size to at least 3");
   }
 
   @ParameterizedTest
@@ -130,6 +131,11 @@ class StartupTest extends InOneApp {
     @Retryable("calls")
     @Transactional
     public void checked() throws IOException {}
+
+    @Durable("covered")
+    @Retryable("calls")
+    @Transactional(rollbackForClassName = "IOExc")
+    public void covered() throws EOFException {}
 
     @Durable("strict")
     @Retryable("calls")

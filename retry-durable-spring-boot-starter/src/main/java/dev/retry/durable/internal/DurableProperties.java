@@ -2,22 +2,11 @@ package dev.retry.durable.internal;
 
 import dev.retry.internal.time.Durations;
 import dev.retry.spring.config.Problems;
-import dev.retry.spring.config.Settings;
-import dev.retry.spring.config.Spelling;
-import dev.retry.spring.observe.EndpointSection;
+import dev.retry.spring.config.read.ModuleSettings;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.context.properties.bind.BindException;
-import org.springframework.boot.context.properties.bind.BindHandler;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
-import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
-import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
 import org.springframework.core.env.Environment;
 
 /**
@@ -45,8 +34,7 @@ public record DurableProperties(
     @DefaultValue("1s") Duration pollInterval,
     @DefaultValue("60s") Duration recoverAfter,
     @DefaultValue("false") boolean storeMessages,
-    @DefaultValue List<String> carry)
-    implements EndpointSection {
+    @DefaultValue List<String> carry) {
 
   public static final String PREFIX = "retry.durable";
 
@@ -59,80 +47,17 @@ public record DurableProperties(
     NEVER
   }
 
-  private static final List<String> KEYS =
-      List.of(
-          "enabled",
-          "table",
-          "initialize-schema",
-          "threads",
-          "poll-interval",
-          "recover-after",
-          "store-messages",
-          "carry");
-
-  @Override
-  public String name() {
-    return "durable";
-  }
-
-  @Override
-  public Map<String, Object> values() {
-    List<Object> values =
-        List.of(
-            enabled,
-            table,
-            initializeSchema,
-            threads,
-            pollInterval,
-            recoverAfter,
-            storeMessages,
-            carry);
-    Map<String, Object> shown = new LinkedHashMap<>();
-    KEYS.forEach(key -> shown.put(key, Settings.shown(values.get(shown.size()))));
-    return shown;
-  }
-
+  /** Fails with a report if a key is unknown or has a bad value. */
   public static DurableProperties read(Environment environment) {
     var problems = new Problems();
-    try {
-      var strict =
-          new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter());
-      DurableProperties read =
-          Binder.get(environment)
-              .bindOrCreate(PREFIX, Bindable.of(DurableProperties.class), strict);
-      read.check(environment.getProperty("db-scheduler.table-name", "scheduled_tasks"), problems);
-      problems.throwIfAny();
-      return read;
-    } catch (BindException failure) {
-      report(failure, problems);
-      problems.throwIfAny();
-      throw failure;
-    }
-  }
-
-  private static void report(BindException failure, Problems problems) {
-    if (failure.getCause() instanceof UnboundConfigurationPropertiesException unknown) {
-      for (var property : unknown.getUnboundProperties()) {
-        String name = property.getName().toString();
-        problems.add(
-            name + " is not a key.",
-            Spelling.didYouMean(name.substring(PREFIX.length()), KEYS)
-                + "The keys are "
-                + String.join(", ", KEYS)
-                + ".");
-      }
-    } else if (failure.getProperty() != null) {
-      problems.add(
-          failure.getName()
-              + " is \""
-              + failure.getProperty().getValue()
-              + "\", which cannot be read.",
-          "Write embedded, always or never for initialize-schema, a whole number for threads, and a time such as 30s.");
-    }
+    var read = ModuleSettings.read(environment, "durable", DurableProperties.class, problems);
+    read.check(environment.getProperty("db-scheduler.table-name", "scheduled_tasks"), problems);
+    problems.throwIfAny();
+    return read;
   }
 
   private void check(String schedulersTable, Problems problems) {
-    // It becomes part of every statement, and of the names of two indexes.
+    // The name becomes part of every statement, and of the indexes' names.
     if (!table.matches("([A-Za-z_]\\w*\\.)?[A-Za-z_]\\w{0,49}")) {
       problems.add(
           PREFIX + ".table is \"" + table + "\", which is not a plain name.",

@@ -1,5 +1,6 @@
 package dev.retry.durable.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.retry.durable.fixture.Db;
 import dev.retry.durable.internal.json.ArgumentCodec;
 import dev.retry.durable.internal.store.CallRecord;
 import dev.retry.spring.config.Problems;
@@ -17,7 +19,6 @@ import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Timestamp;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
@@ -145,7 +146,7 @@ class ArgumentsTest {
   /** Through a row that is written, read and written again. */
   private static Object[] roundTrip(String method, Object... values) throws IOException {
     check(method);
-    CallRecord row = CallRecord.fresh(of(method).write(values), Instant.EPOCH);
+    CallRecord row = CallRecord.read(Db.row(of(method).write(values)).getBytes(UTF_8));
     return of(method).read(CallRecord.read(CallRecord.read(row.write()).write()).arguments());
   }
 

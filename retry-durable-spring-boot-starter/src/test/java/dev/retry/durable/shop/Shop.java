@@ -47,6 +47,12 @@ class Shop {
       mail.send(orderId);
     }
 
+    @Durable(value = "follow-up", unique = "#orderId")
+    @Retryable(strategy = "receipts", key = "#customerId")
+    public void followUp(String customerId, String orderId) {
+      mail.send(orderId);
+    }
+
     @Durable("book")
     @Retryable(strategy = "receipts")
     @Transactional(rollbackFor = Exception.class)

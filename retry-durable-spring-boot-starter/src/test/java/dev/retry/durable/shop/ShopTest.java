@@ -6,96 +6,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.retry.durable.DeadLetter;
-import dev.retry.durable.DeadLetters;
-import dev.retry.durable.fixture.Script;
 import dev.retry.durable.shop.Shop.Order;
-import dev.retry.test.VirtualClock;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringBootVersion;
-import org.springframework.boot.test.context.SpringBootTest;
-import org.springframework.context.ApplicationContext;
 import org.springframework.context.Lifecycle;
 import org.springframework.dao.DataIntegrityViolationException;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcUtils;
-import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 
-/** Nothing is set up for the table: H2 is on the class path. */
-@SpringBootTest(
-    classes = {Shop.class, VirtualClock.class, SimpleMeterRegistry.class},
-    webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
-    properties = {
-      "server.address=127.0.0.1",
-      "spring.jpa.open-in-view=false",
-      "spring.datasource.hikari.auto-commit=false",
-      "spring.jackson.property-naming-strategy=UPPER_CAMEL_CASE",
-      "management.endpoints.web.exposure.include=deadletters,retry",
-      "retry.endpoint.writable=true",
-      "retry.durable.poll-interval=50ms",
-      "retry.strategies.receipts.delay=1m",
-      "retry.strategies.receipts.max-attempts=3"
-    })
-class ShopTest {
-
-  @Autowired Shop.Orders orders;
-  @Autowired Shop.Receipts receipts;
-  @Autowired Script script;
-  @Autowired JdbcTemplate jdbc;
-  @Autowired DeadLetters deadLetters;
-  @Autowired MeterRegistry meters;
-  @Autowired ApplicationContext context;
-
-  @Value("${local.server.port}")
-  int port;
-
-  @BeforeEach
-  void clear() {
-    script.reset();
-    write("delete from retry_calls");
-  }
-
-  private void write(String sql) {
-    context.getBean(TransactionTemplate.class).executeWithoutResult(status -> jdbc.update(sql));
-  }
-
-  private void awaitNoRows() {
-    eventually(() -> assertThat(jdbc.queryForList("select task_name from retry_calls")).isEmpty());
-  }
-
-  private List<DeadLetter> park(int count) {
-    script.fail(3 * count);
-    for (int i = 0; i < count; i++) {
-      receipts.book(new Order("secret-" + UUID.randomUUID()));
-    }
-    eventually(() -> assertThat(deadLetters.list(10)).hasSize(count));
-    return deadLetters.list(10);
-  }
-
-  private HttpResponse<String> http(String method, String path) throws Exception {
-    var request =
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/actuator/" + path));
-    return HttpClient.newHttpClient()
-        .send(
-            request.method(method, HttpRequest.BodyPublishers.noBody()).build(),
-            HttpResponse.BodyHandlers.ofString());
-  }
+class ShopTest extends InTheShop {
 
   @Test
   void aCallIsStoredInAJpaTransactionAndGoesWithItsFailedFlush() {

@@ -2,6 +2,7 @@ package dev.retry.durable.internal.admin;
 
 import dev.retry.durable.CallFilter;
 import dev.retry.durable.CallState;
+import dev.retry.spring.config.Spelling;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,14 @@ public record CallCriteria(@Nullable String name, @Nullable String key, @Nullabl
     }
     throw new IllegalArgumentException(
         "The filter must be made from CallFilter.all(), but is " + filter + ".");
+  }
+
+  /** For the log, such as {@code name "webhook", state DEAD}. */
+  String describe() {
+    return (name == null ? "" : "name \"" + Spelling.brief(name) + "\", ")
+        + (key == null ? "" : "key \"" + Spelling.brief(key) + "\", ")
+        + "state "
+        + (state == null ? "any" : state);
   }
 
   // A null that meant "any" would turn the cancelling of one customer's calls into everybody's.

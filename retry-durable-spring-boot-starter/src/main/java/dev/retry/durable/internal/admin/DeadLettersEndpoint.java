@@ -1,10 +1,9 @@
 package dev.retry.durable.internal.admin;
 
-import dev.retry.durable.DeadLetter;
-import dev.retry.durable.DeadLetters;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
@@ -14,13 +13,10 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 @Endpoint(id = "deadletters")
 public final class DeadLettersEndpoint {
 
-  private static final int PAGE = 100;
-  private static final int LARGEST_PAGE = 1000;
+  private final StoredCalls calls;
 
-  private final DeadLetters letters;
-
-  public DeadLettersEndpoint(DeadLetters letters) {
-    this.letters = letters;
+  public DeadLettersEndpoint(StoredCalls calls) {
+    this.calls = calls;
   }
 
   @ReadOperation
@@ -29,28 +25,27 @@ public final class DeadLettersEndpoint {
   public Map<String, Object> page(
       @org.springframework.lang.Nullable String after,
       @org.springframework.lang.Nullable Integer limit) {
-    int size = limit == null ? PAGE : limit;
-    if (size < 1 || size > LARGEST_PAGE) {
-      String why = "limit must be from 1 to " + LARGEST_PAGE + ", but is " + size;
+    int size;
+    try {
+      size = WebAnswers.pageSize(Objects.toString(limit, null));
+    } catch (IllegalArgumentException refused) {
+      String why = String.valueOf(refused.getMessage());
       throw new InvalidEndpointRequestException(why, why);
     }
-    List<DeadLetter> found = letters.list(after == null ? "" : after, size + 1);
-    Map<String, Object> page = new LinkedHashMap<>();
-    page.put("deadLetters", found.stream().limit(size).map(DeadLettersEndpoint::describe).toList());
-    if (found.size() > size) {
-      page.put("next", found.get(size - 1).id());
-    }
-    return page;
+    List<CallSnapshot> found =
+        calls.page(StoredDeadLetters.DEAD, after, size + 1, CallReader.Arguments.NONE);
+    return WebAnswers.page("deadLetters", found, size, DeadLettersEndpoint::describe);
   }
 
-  private static Map<String, @Nullable Object> describe(DeadLetter letter) {
+  private static Map<String, @Nullable Object> describe(CallSnapshot letter) {
     Map<String, @Nullable Object> view = new LinkedHashMap<>();
     view.put("id", letter.id());
     view.put("name", letter.name());
     view.put("attempts", letter.attempts());
-    view.put("outcome", letter.outcome().name());
+    view.put("outcome", Objects.toString(letter.outcome(), null));
     view.put("created", letter.created().toString());
     view.put("lastFailure", letter.lastFailure());
+    view.put("reason", letter.reason());
     return view;
   }
 }

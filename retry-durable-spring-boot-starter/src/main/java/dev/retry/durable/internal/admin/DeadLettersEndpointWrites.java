@@ -3,7 +3,6 @@ package dev.retry.durable.internal.admin;
 import dev.retry.durable.DeadLetters;
 import dev.retry.spring.strategy.StrategyRegistry;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
@@ -14,9 +13,6 @@ import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExten
 @EndpointWebExtension(endpoint = DeadLettersEndpoint.class)
 public final class DeadLettersEndpointWrites {
 
-  private static final int METHOD_NOT_ALLOWED = 405;
-  private static final int CONFLICT = 409;
-
   private final DeadLetters letters;
   private final StrategyRegistry strategies;
 
@@ -26,29 +22,18 @@ public final class DeadLettersEndpointWrites {
   }
 
   @WriteOperation
-  public WebEndpointResponse<Map<String, String>> redrive(@Selector String id) {
-    try {
-      return answer(() -> letters.redrive(id));
-    } catch (IllegalStateException laterFormat) {
-      return refusal(CONFLICT, String.valueOf(laterFormat.getMessage()));
-    }
+  public WebEndpointResponse<Map<String, Object>> redrive(@Selector String id) {
+    return WebAnswers.write(strategies, () -> answer(letters.redrive(id)));
   }
 
   @DeleteOperation
-  public WebEndpointResponse<Map<String, String>> discard(@Selector String id) {
-    return answer(() -> letters.discard(id));
+  public WebEndpointResponse<Map<String, Object>> discard(@Selector String id) {
+    return WebAnswers.write(strategies, () -> answer(letters.discard(id)));
   }
 
-  private WebEndpointResponse<Map<String, String>> answer(BooleanSupplier change) {
-    if (!strategies.settings().isWritable()) {
-      return refusal(METHOD_NOT_ALLOWED, "retry.endpoint.writable is no longer true.");
-    }
-    return change.getAsBoolean()
-        ? new WebEndpointResponse<>(WebEndpointResponse.STATUS_NO_CONTENT)
-        : refusal(WebEndpointResponse.STATUS_NOT_FOUND, "No dead letter has this id.");
-  }
-
-  private static WebEndpointResponse<Map<String, String>> refusal(int status, String why) {
-    return new WebEndpointResponse<>(Map.of("error", why), status);
+  private static WebEndpointResponse<Map<String, Object>> answer(boolean found) {
+    return found
+        ? WebAnswers.done()
+        : WebAnswers.refusal(WebEndpointResponse.STATUS_NOT_FOUND, "No dead letter has this id.");
   }
 }

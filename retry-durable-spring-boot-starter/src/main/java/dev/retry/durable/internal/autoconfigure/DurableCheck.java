@@ -1,28 +1,33 @@
 package dev.retry.durable.internal.autoconfigure;
 
+import dev.retry.durable.internal.method.DurableMethod;
 import dev.retry.durable.internal.method.DurableMethods;
 import dev.retry.durable.internal.store.Database;
+import dev.retry.durable.internal.store.Schema;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.transaction.Transactions;
-import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.jdbc.DataSourceUnwrapper;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadata;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
-import org.springframework.objenesis.SpringObjenesis;
+import org.springframework.transaction.interceptor.NoRollbackRuleAttribute;
+import org.springframework.transaction.interceptor.RollbackRuleAttribute;
+import org.springframework.transaction.interceptor.RuleBasedTransactionAttribute;
 import org.springframework.transaction.interceptor.TransactionAttribute;
+import org.springframework.util.ClassUtils;
 
-/** What can only be checked once all beans exist. */
+/** Makes the checks of start-up that need all beans, and tells what can lose or repeat a call. */
 final class DurableCheck implements SmartInitializingSingleton {
 
-  /** One polls, and one sends heartbeats. */
-  private static final int SPARE_CONNECTIONS = 2;
+  private static final int SMALLEST_POOL = 3;
 
   private final DurableMethods methods;
+  private final Schema schema;
   private final Database database;
   private final Transactions transactions;
   private final List<String> reactiveManagers;
@@ -31,13 +36,14 @@ final class DurableCheck implements SmartInitializingSingleton {
 
   DurableCheck(
       DurableMethods methods,
-      Database database,
+      Schema schema,
       Transactions transactions,
       List<String> reactiveManagers,
       int threads,
       @Nullable DataSourcePoolMetadata pool) {
     this.methods = methods;
-    this.database = database;
+    this.schema = schema;
+    this.database = schema.table().database();
     this.transactions = transactions;
     this.reactiveManagers = reactiveManagers;
     this.threads = threads;
@@ -48,6 +54,7 @@ final class DurableCheck implements SmartInitializingSingleton {
   public void afterSingletonsInstantiated() {
     var problems = new Problems();
     methods.search(problems);
+    checkTable(problems);
     checkPool(problems);
     problems.throwIfAny();
     methods.byName().values().forEach(method -> warnIfNotExactlyOnce(method.site()));
@@ -74,26 +81,36 @@ final class DurableCheck implements SmartInitializingSingleton {
               + " For a call in another database to run, an instance must have that as its default.");
     }
     if (database.isInMemory()) {
-      // No warning, as this is what tests have.
+      // This is no warning, because most tests have such a database.
       Logs.RETRY.info("Durable calls are in an in-memory database, and end with this process.");
     }
   }
 
+  private void checkTable(Problems problems) {
+    List<String> users = new ArrayList<>();
+    for (DurableMethod method : methods.byName().values()) {
+      List<String> attributes = method.declaration().needingUpgradedTable();
+      if (!attributes.isEmpty()) {
+        users.add(method.site().name() + " (" + String.join(", ", attributes) + ")");
+      }
+    }
+    schema.requireUpgrade(users, problems);
+  }
+
   private void checkPool(Problems problems) {
     Integer size = pool == null ? null : pool.getMax();
-    int needed = threads + SPARE_CONNECTIONS;
-    if (threads > 0 && !methods.byName().isEmpty() && size != null && size > 0 && size < needed) {
+    if (threads > 0
+        && !methods.byName().isEmpty()
+        && size != null
+        && size > 0
+        && size < SMALLEST_POOL) {
       problems.add(
           "The connection pool holds "
               + size
-              + ", but retry.durable.threads is "
-              + threads
-              + " and polling and heartbeats need "
-              + SPARE_CONNECTIONS
-              + " more. A call without heartbeats would run twice.",
+              + ", but durable calls need one connection for polling, one for heartbeats and one for attempts. A call without heartbeats would run twice.",
           "Raise spring.datasource.hikari.maximum-pool-size to at least "
-              + needed
-              + ", or lower retry.durable.threads.");
+              + SMALLEST_POOL
+              + ", or set retry.durable.threads to 0 to only store calls.");
     }
   }
 
@@ -109,9 +126,10 @@ final class DurableCheck implements SmartInitializingSingleton {
               + " For exactly once, write @Transactional(isolation = Isolation.READ_COMMITTED).");
     }
     for (Class<?> declared : site.method().getExceptionTypes()) {
-      Throwable sample = sampleOf(declared);
-      if (!(sample instanceof RuntimeException || sample instanceof Error)
-          && !attribute.rollbackOn(sample)) {
+      boolean checked =
+          !RuntimeException.class.isAssignableFrom(declared)
+              && !Error.class.isAssignableFrom(declared);
+      if (checked && !rollsBack(attribute, declared)) {
         Logs.RETRY.warn(
             site.name()
                 + " is @Durable and declares "
@@ -124,10 +142,24 @@ final class DurableCheck implements SmartInitializingSingleton {
     }
   }
 
-  /** Rollback rules only judge instances. */
-  private static Throwable sampleOf(Class<?> type) {
-    return Modifier.isAbstract(type.getModifiers())
-        ? sampleOf(type.getSuperclass())
-        : (Throwable) new SpringObjenesis().newInstance(type);
+  /**
+   * Whether a checked exception rolls the transaction back. Spring's rules only judge instances,
+   * and an arbitrary class has no constructor to call, so this finds the nearest rule itself.
+   */
+  private static boolean rollsBack(TransactionAttribute attribute, Class<?> checked) {
+    if (attribute instanceof RuleBasedTransactionAttribute rules) {
+      for (Class<?> type = checked; type != Object.class; type = type.getSuperclass()) {
+        for (RollbackRuleAttribute rule : rules.getRollbackRules()) {
+          String pattern = rule.getExceptionName();
+          // A rule names a class, or else a part of the names of classes.
+          if (type.getName().equals(pattern)
+              || (type.getName().contains(pattern)
+                  && !ClassUtils.isPresent(pattern, checked.getClassLoader()))) {
+            return !(rule instanceof NoRollbackRuleAttribute);
+          }
+        }
+      }
+    }
+    return attribute.rollbackOn(new Exception());
   }
 }

@@ -2,8 +2,12 @@ package dev.retry.durable.internal.autoconfigure;
 
 import dev.retry.durable.internal.DurableProperties;
 import dev.retry.durable.internal.enqueue.DurableAdapters;
+import dev.retry.durable.internal.method.DurableDeclaration;
 import dev.retry.durable.internal.method.DurableMethods;
+import dev.retry.spring.method.ArgumentExpression;
 import dev.retry.spring.method.BeanMethod;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.aot.hint.RuntimeHints;
@@ -36,6 +40,11 @@ final class DurableHints implements BeanFactoryInitializationAotProcessor {
   }
 
   private static void register(BeanMethod site, RuntimeHints hints) {
+    var declared = Objects.requireNonNull(DurableDeclaration.of(site, null));
+    for (String expression :
+        List.of(declared.orderedBy(), declared.unique(), declared.delay(), declared.deadline())) {
+      ArgumentExpression.registerHints(expression, site, hints.reflection());
+    }
     for (int i = 0; i < site.method().getParameterCount(); i++) {
       new BindingReflectionHintsRegistrar()
           .registerReflectionHints(

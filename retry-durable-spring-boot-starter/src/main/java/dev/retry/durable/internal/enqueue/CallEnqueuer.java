@@ -1,54 +1,88 @@
 package dev.retry.durable.internal.enqueue;
 
+import dev.retry.durable.internal.context.CallContext;
+import dev.retry.durable.internal.method.DurableDeclaration;
 import dev.retry.durable.internal.method.DurableMethods;
+import dev.retry.durable.internal.store.CallChange;
 import dev.retry.durable.internal.store.CallChanges;
-import dev.retry.durable.internal.store.CallTable;
 import dev.retry.durable.internal.store.NewCall;
-import dev.retry.spring.method.BeanMethod;
+import dev.retry.durable.internal.store.Schema;
+import dev.retry.internal.Clock;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.method.RetriedMethod;
+import dev.retry.test.VirtualClock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Stores new calls. */
+/** Turns a call of a durable method into a row. */
 public final class CallEnqueuer {
 
-  public static final String BEAN = "devRetryDurableStore";
-
-  private final CallTable table;
+  private final Schema schema;
+  private final CallChanges changes;
   private final CallerWrites writes;
   private final DurableMethods methods;
+  private final CallContext context;
 
-  public CallEnqueuer(CallTable table, CallerWrites writes, DurableMethods methods) {
-    this.table = table;
+  private final Map<String, KeptOutWarning> keptOut = new ConcurrentHashMap<>();
+
+  public CallEnqueuer(
+      Schema schema,
+      CallChanges changes,
+      CallerWrites writes,
+      DurableMethods methods,
+      CallContext context) {
+    this.schema = schema;
+    this.changes = changes;
     this.writes = writes;
     this.methods = methods;
+    this.context = context;
   }
 
-  void add(String name, BeanMethod site, String arguments) {
-    methods.requireKnown(name, site);
-    Instant now = Instant.now();
+  void store(
+      DurableDeclaration declared,
+      RetriedMethod method,
+      CallAttributes.Values values,
+      String arguments) {
+    String caller = method.site().name();
+    methods.requireKnown(declared.name(), method.site());
+    Clock clock = method.engine().clock();
+    Duration skipped = clock instanceof VirtualClock ? values.delay() : Duration.ZERO;
+    Instant deadline = values.deadline();
     var call =
         new NewCall(
-            newId(now),
-            name,
+            values.id(),
+            declared.name(),
             arguments,
-            now,
-            now,
-            null,
-            null,
-            false,
-            null,
-            Duration.ZERO,
-            Map.of(),
-            Map.of());
-    writes.commit(site.name(), jdbc -> new CallChanges(table).insert(jdbc, call).wrote());
-  }
-
-  /** A UUID of version 7, which sorts by time: the index stays compact, and lists are in order. */
-  private static String newId(Instant now) {
-    UUID random = UUID.randomUUID();
-    long high = now.toEpochMilli() << 16 | 0x7000 | (random.getMostSignificantBits() & 0xfff);
-    return new UUID(high, random.getLeastSignificantBits()).toString();
+            values.created(),
+            values.created().plus(values.delay().minus(skipped)),
+            values.key(),
+            values.line(),
+            values.unique(),
+            deadline == null ? null : deadline.minus(skipped),
+            values.keep(),
+            context.trace(),
+            context.carried(caller));
+    if (call.needsUpgradedTable() && !schema.table().isUpgraded()) {
+      // The call comes before start-up's check, as from a @PostConstruct method.
+      var problems = new Problems();
+      schema.requireUpgrade(List.of(caller), problems);
+      problems.throwIfAny();
+    }
+    CallChange change =
+        writes.commit(
+            caller,
+            jdbc -> {
+              CallChange made = changes.insert(jdbc, call);
+              if (made.wrote() && !skipped.isZero()) {
+                clock.sleep(skipped, () -> false);
+              }
+              return made;
+            });
+    if (change.result() == CallChange.Result.EXISTS_AS_DEAD_LETTER) {
+      keptOut.computeIfAbsent(caller, KeptOutWarning::new).warn(call.id());
+    }
   }
 }

@@ -2,15 +2,18 @@ package dev.retry.durable.internal.enqueue;
 
 import dev.retry.durable.Durable;
 import dev.retry.durable.internal.json.ArgumentCodec;
+import dev.retry.durable.internal.method.DurableDeclaration;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.ReturnAdapter;
-import java.util.function.Supplier;
+import dev.retry.spring.strategy.NamedStrategy;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
 import org.springframework.scheduling.annotation.Async;
 
@@ -19,30 +22,29 @@ public final class DurableAdapters implements ReturnAdapter.Finder {
 
   private static final int LONGEST_NAME = 100;
 
-  private final Supplier<CallEnqueuer> store;
+  private final ObjectProvider<CallEnqueuer> enqueuer;
+  private final ConfigurableListableBeanFactory beans;
+  private volatile @Nullable CallEnqueuer fetched;
 
-  /** The starter asks while it makes other beans, so the store is fetched at the first call. */
-  public DurableAdapters(Supplier<CallEnqueuer> store) {
-    this.store = store;
-  }
-
-  /** Null if the method is not durable. */
-  public static @Nullable String nameOf(BeanMethod site) {
-    return site.methodAnnotations()
-        .filter(found -> Durable.class.equals(found.getType()))
-        .findFirst()
-        .map(found -> found.getString("value"))
-        .orElse(null);
+  /**
+   * The starter asks for adapters while it makes other beans, so the enqueuer is fetched at the
+   * first call. There is none under {@code retry.durable.enabled: false}.
+   */
+  public DurableAdapters(
+      ObjectProvider<CallEnqueuer> enqueuer, ConfigurableListableBeanFactory beans) {
+    this.enqueuer = enqueuer;
+    this.beans = beans;
   }
 
   @Override
   public @Nullable ReturnAdapter find(Placement placement, Problems problems) {
     BeanMethod site = placement.site();
-    String name = nameOf(site);
-    if (name == null) {
+    DurableDeclaration declared = DurableDeclaration.of(site, placement);
+    if (declared == null) {
       return null;
     }
-    check(name, placement, problems);
+    check(declared.name(), placement, problems);
+    var attributes = new CallAttributes(declared, site, beans, problems);
     var arguments = new ArgumentCodec(site);
     if (!site.isSuspending()) {
       arguments.check(problems);
@@ -50,7 +52,12 @@ public final class DurableAdapters implements ReturnAdapter.Finder {
     return new ReturnAdapter() {
       @Override
       public @Nullable Object call(RetriedMethod method, ProxyMethodInvocation invocation) {
-        store.get().add(name, site, arguments.write(invocation.getArguments()));
+        enqueuerFor(site)
+            .store(
+                declared,
+                method,
+                attributes.evaluate(method, invocation),
+                arguments.write(invocation.getArguments()));
         return null;
       }
 
@@ -63,7 +70,24 @@ public final class DurableAdapters implements ReturnAdapter.Finder {
       public boolean isDurable() {
         return true;
       }
+
+      @Override
+      public NamedStrategy.Stored stored(BeanMethod unused) {
+        return new NamedStrategy.Stored(declared.name(), declared.hasDeadline());
+      }
     };
+  }
+
+  private CallEnqueuer enqueuerFor(BeanMethod method) {
+    CallEnqueuer found = fetched != null ? fetched : enqueuer.getIfAvailable();
+    if (found == null) {
+      throw new IllegalStateException(
+          "The call of "
+              + method.name()
+              + " was not stored: retry.durable.enabled is false. Remove that setting, except in a training run.");
+    }
+    fetched = found;
+    return found;
   }
 
   private static void check(String name, Placement placement, Problems problems) {

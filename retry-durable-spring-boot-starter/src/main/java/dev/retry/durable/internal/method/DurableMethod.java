@@ -26,14 +26,20 @@ import org.springframework.transaction.interceptor.TransactionInterceptor;
 public final class DurableMethod {
 
   private final BeanMethod site;
+  private final DurableDeclaration declaration;
   private final ArgumentCodec arguments;
   private final Supplier<Object> bean;
   private final RetriedMethods retried;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Route last;
 
-  DurableMethod(BeanMethod site, Supplier<Object> bean, RetriedMethods retried) {
+  DurableMethod(
+      BeanMethod site,
+      DurableDeclaration declaration,
+      Supplier<Object> bean,
+      RetriedMethods retried) {
     this.site = site;
+    this.declaration = declaration;
     this.arguments = new ArgumentCodec(site);
     this.bean = bean;
     this.retried = retried;
@@ -43,7 +49,11 @@ public final class DurableMethod {
     return site;
   }
 
-  /** The text goes on from the method's name. */
+  public DurableDeclaration declaration() {
+    return declaration;
+  }
+
+  /** Logs the method's name followed by the text, unless that text has been logged before. */
   public void warnOnce(String text, @Nullable Throwable cause) {
     if (warned.add(text)) {
       Logs.RETRY.warn(site.name() + " " + text, cause);
@@ -53,7 +63,7 @@ public final class DurableMethod {
   /** A call that is ready for its attempt. */
   public record Call(RetriedMethod method, ProxyMethodInvocation invocation) {}
 
-  /** The two interceptors go around the method's advice, and inside it. */
+  /** Reads the arguments, and puts one interceptor around the method's advice and one inside it. */
   public Call prepare(String json, MethodInterceptor outermost, MethodInterceptor innermost)
       throws IOException {
     @Nullable Object[] values = arguments.read(json);
@@ -69,7 +79,7 @@ public final class DurableMethod {
 
   private record Route(Object proxy, Object target, List<Object> advice, RetriedMethod method) {}
 
-  /** It is found again only for a new bean, such as a prototype's. */
+  /** The route is traced again only for a new instance of the bean, as with a prototype. */
   private Route route() {
     Object proxy = bean.get();
     Route route = last;
@@ -92,7 +102,7 @@ public final class DurableMethod {
               (Advised) layer, site.method(), target.getClass())) {
         if (interceptor instanceof RetryInterceptor) {
           // Advice further out, such as security, ran when the call was stored. A transaction
-          // cannot.
+          // further out is kept, because the attempt needs one of its own.
           advice.removeIf(outer -> !(outer instanceof TransactionInterceptor));
           method = retried.find(target.getClass(), site.method());
         } else {

@@ -1,10 +1,9 @@
 package dev.retry.durable.internal.method;
 
 import dev.retry.durable.Durable;
-import dev.retry.durable.internal.enqueue.CallEnqueuer;
-import dev.retry.durable.internal.enqueue.DurableAdapters;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.BeanMethod;
+import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.method.TypeHierarchy;
@@ -31,6 +30,9 @@ import org.springframework.core.annotation.MergedAnnotations;
 /** Finds the bean that runs each stored name, without making a lazy one. */
 public final class DurableMethods {
 
+  /** The bean that stores calls. It has to outlive every bean with a durable method. */
+  public static final String ENQUEUER_BEAN = "devRetryDurableStore";
+
   private final ConfigurableListableBeanFactory beans;
   private final Placements placements;
   private final RetriedMethods retried;
@@ -43,12 +45,16 @@ public final class DurableMethods {
     this.retried = retried;
   }
 
-  /** Empty until {@link #search}. */
+  /**
+   * The methods by the value of their {@link Durable}. It is empty until {@link #search} has run.
+   */
   public Map<String, DurableMethod> byName() {
     return Objects.requireNonNullElse(byName, Map.of());
   }
 
-  /** After a restart, nothing would run the rows of a method that start-up cannot see. */
+  /**
+   * Refuses a method that start-up cannot see, since nothing would run its rows after a restart.
+   */
   public void requireKnown(String name, BeanMethod site) {
     Map<String, DurableMethod> known = byName;
     DurableMethod found = known == null ? null : known.get(name);
@@ -62,7 +68,7 @@ public final class DurableMethods {
     }
   }
 
-  /** Once all singletons exist. */
+  /** Looks at every bean. Call it once all singletons exist. */
   public void search(Problems problems) {
     Map<String, DurableMethod> found = new TreeMap<>();
     Map<String, String> owners = new HashMap<>();
@@ -70,9 +76,11 @@ public final class DurableMethods {
     for (String bean : beans.getBeanDefinitionNames()) {
       Class<?> type = typeOf(bean, seen);
       for (BeanMethod site : type == null ? List.<BeanMethod>of() : durableIn(type)) {
-        String name = Objects.requireNonNull(DurableAdapters.nameOf(site));
+        Placement placement = placements.of(site.type(), site.method());
+        var declared = Objects.requireNonNull(DurableDeclaration.of(site, placement));
+        String name = declared.name();
         String owner = site.name() + " of the bean \"" + bean + "\"";
-        if (placements.of(site.type(), site.method()) == null) {
+        if (placement == null) {
           problems.add(
               site.name() + " is @Durable, but has no @Retryable.",
               "Add @Retryable with a strategy that has a limit.");
@@ -89,14 +97,15 @@ public final class DurableMethods {
               "The durable name \"" + name + "\" is used by " + rival + " and by " + owner + ".",
               "Give each its own: the name is all that a row knows of its method.");
         }
-        // Whoever uses the bean can then store a call while the context closes.
-        beans.registerDependentBean(CallEnqueuer.BEAN, bean);
-        found.put(name, new DurableMethod(site, () -> beans.getBean(bean), retried));
+        // With this, whoever uses the bean can still store a call while the context closes.
+        beans.registerDependentBean(ENQUEUER_BEAN, bean);
+        found.put(name, new DurableMethod(site, declared, () -> beans.getBean(bean), retried));
       }
     }
     byName = found;
   }
 
+  /** The durable methods of a class. */
   public static List<BeanMethod> durableIn(Class<?> type) {
     // Merging annotations is too slow for every method of every bean.
     boolean marked =
@@ -112,12 +121,12 @@ public final class DurableMethods {
                             || MergedAnnotations.from(found).isPresent(Durable.class));
     return marked
         ? BeanMethod.allOf(type).stream()
-            .filter(site -> DurableAdapters.nameOf(site) != null)
+            .filter(site -> DurableDeclaration.of(site, null) != null)
             .toList()
         : List.of();
   }
 
-  /** Null for what stands in for another bean: a scope's proxy, a second name, or a mock. */
+  /** The bean's class, or null if it stands in for another: a scope's proxy, an alias or a mock. */
   private @Nullable Class<?> typeOf(String name, Set<Object> seen) {
     if (beans.getBeanDefinition(name).isAbstract()
         || beans.containsBeanDefinition(ScopedProxyUtils.getTargetBeanName(name))) {

@@ -37,7 +37,8 @@ public record CallChange(
     SKIPPED
   }
 
-  static CallChange none(Result why, String name, String id) {
+  /** A change that was not made. */
+  public static CallChange none(Result why, String name, String id) {
     return new CallChange(why, name, id, null, null, Stage.FIRST_ATTEMPT, null);
   }
 

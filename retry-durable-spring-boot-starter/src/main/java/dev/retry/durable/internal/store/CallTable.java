@@ -16,9 +16,6 @@ public final class CallTable {
   /** A frozen instance can hold the lock on its row for any time. */
   private static final int LOCK_WAIT_SECONDS = 2;
 
-  /** More than the fields after the arguments take, unless a key is very long. */
-  private static final int TAIL_BYTES = 32 * 1024;
-
   private static final String ONE_ROW = " where task_name = ? and task_instance = ?";
   private static final String ONE_VERSION = ONE_ROW + " and version = ?";
 
@@ -93,15 +90,8 @@ public final class CallTable {
     return columns("task_data");
   }
 
-  /** As {@link #columns()}, with only the end of the JSON; see {@link CallRecord#readTail}. */
-  public String columnsWithTail() {
-    String length = "octet_length(task_data)";
-    return columns(
-        "substring(task_data from greatest(1, %s - %d)) as task_data"
-            .formatted(length, TAIL_BYTES));
-  }
-
-  private String columns(String data) {
+  /** As {@link #columns()}, with the given expression in place of the JSON. */
+  public String columns(String data) {
     return "task_name, task_instance, version, "
         + data
         + ", execution_time, picked, consecutive_failures, "

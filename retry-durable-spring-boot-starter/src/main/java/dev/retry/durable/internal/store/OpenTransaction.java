@@ -26,7 +26,7 @@ public final class OpenTransaction implements AutoCloseable {
 
   public enum Kind {
     NONE,
-    /** On the database of the table. */
+    /** The transaction is on the database of the table. */
     OURS,
     OTHER_RESOURCE
   }
@@ -35,10 +35,10 @@ public final class OpenTransaction implements AutoCloseable {
   private final JdbcView view;
   private final Runnable unsubscribe;
 
-  /** Those whose last callbacks run now. */
+  /** The transactions that are over, and whose last callbacks are running. */
   private final Map<TransactionExecution, Ended> ended = new ConcurrentHashMap<>();
 
-  /** Those that are beginning while our connection is another transaction's. */
+  /** The transactions that are beginning while our connection belongs to another transaction. */
   private final Set<TransactionExecution> guests = ConcurrentHashMap.newKeySet();
 
   /** The connections of the transactions whose end this will hear of. */
@@ -49,9 +49,9 @@ public final class OpenTransaction implements AutoCloseable {
    * A transaction that is over.
    *
    * @param mark our connection, or else the thread
-   * @param idle whether it has committed on that connection, and left it writable
+   * @param ownWriter whether it could write, and the connection was not another transaction's
    */
-  private record Ended(Object mark, boolean idle) {}
+  private record Ended(Object mark, boolean ownWriter, boolean committed) {}
 
   public OpenTransaction(DataSource source, Transactions transactions) {
     this.source = source;
@@ -74,17 +74,19 @@ public final class OpenTransaction implements AutoCloseable {
    * for a second one would exhaust the pool, and lose their calls.
    */
   public @Nullable Connection idleConnection() {
-    return mark() instanceof ConnectionHolder holder && ended.containsValue(new Ended(holder, true))
+    return mark() instanceof ConnectionHolder holder
+            && ended.containsValue(new Ended(holder, true, true))
         ? holder.getConnection()
         : null;
   }
 
-  /** As {@link #idleConnection}, also after a rollback or a read-only transaction. */
-  public @Nullable Connection endedConnection() {
-    return mark() instanceof ConnectionHolder holder
-            && ended.values().stream().anyMatch(end -> end.mark().equals(holder))
-        ? holder.getConnection()
-        : null;
+  /**
+   * Whether this thread's own writing transaction on our connection has committed or rolled back.
+   */
+  public boolean hasEndedOnItsConnection() {
+    Object mark = mark();
+    return mark instanceof ConnectionHolder
+        && ended.values().stream().anyMatch(end -> end.ownWriter() && end.mark().equals(mark));
   }
 
   /** False for a manager that is no bean: its transaction may be over, though it seems open. */
@@ -92,7 +94,10 @@ public final class OpenTransaction implements AutoCloseable {
     return watched.contains(mark());
   }
 
-  /** A query in another resource's transaction binds a connection too, which nobody commits. */
+  /**
+   * What identifies this thread's transaction: its hold on our connection, or else the thread. A
+   * query in another resource's transaction binds a connection too, which does not count.
+   */
   private Object mark() {
     // JPA's manager leaves the first flag off, and only JDBC's sets the second.
     return TransactionSynchronizationManager.getResource(source) instanceof ConnectionHolder holder
@@ -101,7 +106,7 @@ public final class OpenTransaction implements AutoCloseable {
         : Thread.currentThread();
   }
 
-  /** A parent context's manager lives on. */
+  /** Stops listening, because the manager of a parent context lives on. */
   @Override
   public void close() {
     unsubscribe.run();
@@ -135,12 +140,14 @@ public final class OpenTransaction implements AutoCloseable {
 
     @Override
     public void afterRollback(TransactionExecution transaction, @Nullable Throwable failure) {
-      // One whose commit fails early reaches no listener, and goes with the next.
+      // A transaction whose commit fails early reaches no listener, so the next one removes it.
       ended.keySet().removeIf(other -> other.equals(transaction) || other.isCompleted());
     }
   }
 
-  /** It runs before the application's callbacks; a listener only hears of the end after them. */
+  /**
+   * Notes the end before the application's callbacks run. A listener hears of it only after them.
+   */
   private final class End implements TransactionSynchronization, PriorityOrdered {
     private final TransactionExecution transaction;
     private final boolean ownWriter;
@@ -162,7 +169,7 @@ public final class OpenTransaction implements AutoCloseable {
 
     @Override
     public void afterCompletion(int status) {
-      ended.put(transaction, new Ended(mark(), ownWriter && status == STATUS_COMMITTED));
+      ended.put(transaction, new Ended(mark(), ownWriter, status == STATUS_COMMITTED));
     }
   }
 

@@ -8,7 +8,6 @@ import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.sql.Connection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -195,10 +194,10 @@ public final class Schema {
       return null;
     }
     String quote = database.isMySql() ? "`" : "\"";
+    // Some XA drivers do not implement Connection.getSchema.
     String schema =
-        database.isMySql()
-            ? jdbc.queryForObject("select database()", String.class)
-            : jdbc.execute((Connection connection) -> connection.getSchema());
+        jdbc.queryForObject(
+            database.isMySql() ? "select database()" : "select current_schema", String.class);
     return schema == null ? null : quote + schema.replace(quote, quote + quote) + quote;
   }
 
