@@ -42,7 +42,7 @@ public final class ApacheRetryProbe implements BeanFactoryAware, SmartInitializi
       """
       The HTTP clients of these beans run on Apache HttpClient 5, which retries by itself: %s. \
       It sends a request again after a 429, a 503 or some I/O errors, so 3 attempts make 6 requests, \
-      and it sleeps for any Retry-After, even one above max-retry-after. For Spring Boot's \
+      and it sleeps for a Retry-After, even one above max-retry-after. For Spring Boot's \
       RestClient.Builder, declare the bean ClientHttpRequestFactoryBuilder.httpComponents()\
       .withHttpClientCustomizer(HttpClientBuilder::disableAutomaticRetries). Give a client that you \
       build yourself the request factory new HttpComponentsClientHttpRequestFactory(\

@@ -17,7 +17,7 @@ import org.springframework.web.client.support.RestClientHttpServiceGroupConfigur
 import org.springframework.web.service.annotation.GetExchange;
 import org.springframework.web.service.registry.ImportHttpServices;
 
-/** The clients that {@code @ImportHttpServices} registers. */
+/** Checks the rules on the clients that {@code @ImportHttpServices} registers. */
 class ImportedClientsTest {
 
   @RegisterExtension final RetryLog log = new RetryLog();

@@ -28,7 +28,7 @@ import org.springframework.web.client.HttpServerErrorException;
 /** Makes each call twice, through an annotated method and through {@code Retries}. */
 record Calls(ApplicationContext context) {
 
-  /** How a call went. The waits are in milliseconds. */
+  /** Says how a call went. The waits are in milliseconds. */
   record Ended(Outcome outcome, int attempts, List<Long> waits) {
 
     /** Returns the ending as a table of tests writes it, such as {@code HARD_STOP []}. */
@@ -48,7 +48,7 @@ record Calls(ApplicationContext context) {
     return new Ended(outcome, waits.length + 1, Arrays.stream(waits).boxed().toList());
   }
 
-  /** With this entry for {@code payments}, over defaults of 3 attempts that are 100 ms apart. */
+  /** Runs the test with this entry for {@code payments}, which has 3 attempts 100 ms apart. */
   static void with(String entry, ThrowingConsumer<Calls> test) {
     in(app(entry), test);
   }
@@ -72,7 +72,7 @@ record Calls(ApplicationContext context) {
         : HttpServerErrorException.create(code, "", headers, new byte[0], null);
   }
 
-  /** How often work that always throws this is run. */
+  /** Returns the attempts of a call that always throws this failure. */
   int attempts(Exception failure) {
     return of(() -> {
           throw failure;
@@ -80,7 +80,7 @@ record Calls(ApplicationContext context) {
         .attempts();
   }
 
-  /** A call that meets these failures in turn, and then succeeds. */
+  /** Makes a call that meets these failures in turn, and then succeeds. */
   Ended after(Exception... failures) {
     return both(
         () -> {

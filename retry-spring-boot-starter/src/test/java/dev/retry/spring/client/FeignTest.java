@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** OpenFeign, against a server that answers as the path says: {@code /status/retry-after}. */
+/** Runs OpenFeign against a server that answers as the path says: {@code /status/retry-after}. */
 class FeignTest {
 
   private static final AtomicInteger REQUESTS = new AtomicInteger();

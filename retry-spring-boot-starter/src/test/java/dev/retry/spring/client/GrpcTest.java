@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** gRPC, against a server that fails as the request says: a code, and perhaps a pushback. */
+/** Runs gRPC against a server that fails with the code and the pushback that the request names. */
 class GrpcTest {
 
   private static final MethodDescriptor<String, String> FAIL =

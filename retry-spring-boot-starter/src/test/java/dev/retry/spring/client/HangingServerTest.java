@@ -32,7 +32,7 @@ import org.springframework.web.client.RestClient;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
 
-/** Which HTTP clients an interrupt ends, against a server that accepts and never answers. */
+/** Checks which HTTP clients an interrupt ends, against a server that never answers. */
 class HangingServerTest {
 
   private static final Duration READ_TIMEOUT = Duration.ofSeconds(1);

@@ -21,7 +21,10 @@ final class Hangs {
 
   private Hangs() {}
 
-  /** The root of what the client threw, which the timeout keeps as a suppressed exception. */
+  /**
+   * Returns the root cause of what the client threw, which the timeout keeps as a suppressed
+   * exception.
+   */
   static Throwable endOf(String threads, Callable<?> hanging) {
     var executor = new SimpleAsyncTaskExecutor();
     if (threads.equals("virtual")) {

@@ -42,7 +42,7 @@ import org.springframework.web.reactive.function.client.support.WebClientAdapter
 import org.springframework.web.service.annotation.GetExchange;
 import org.springframework.web.service.invoker.HttpServiceProxyFactory;
 
-/** Statuses and {@code Retry-After}, through each of Spring's clients. */
+/** Checks statuses and {@code Retry-After} through each of Spring's clients. */
 @SuppressWarnings("removal") // Spring is retiring RestTemplate, but applications have it.
 class HttpClientsTest {
 
@@ -169,7 +169,7 @@ class HttpClientsTest {
     SERVER.stop();
   }
 
-  /** The waits of one call that gets this answer and then a 200, or its failure. */
+  /** Returns the waits, or else the failure, of a call that gets this answer and then a 200. */
   private static Object call(String bean, String method, ResponseDefinitionBuilder first) {
     SERVER.resetAll();
     SERVER.stubFor(

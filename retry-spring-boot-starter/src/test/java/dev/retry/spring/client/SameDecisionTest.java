@@ -49,7 +49,7 @@ class SameDecisionTest {
   static class Vetoed extends RuntimeException {}
 
   /**
-   * One exception, with what the manual says of it.
+   * Holds one exception, and what the manual says of it.
    *
    * @param hopelessAs the type that lifts its default hard stop
    */
@@ -106,7 +106,7 @@ class SameDecisionTest {
     return Status.UNAVAILABLE.withCause(cause).asRuntimeException(trailers);
   }
 
-  /** A cause chain, from the outside in. */
+  /** Holds a cause chain, from the outside in. */
   record Failure(List<Link> links, List<Throwable> chain) {
     static Failure any(Random random) {
       List<Link> links = new ArrayList<>();
@@ -170,7 +170,7 @@ class SameDecisionTest {
 
   record Rules(Name own, List<Name> cases, List<Class<?>> doNotRetryOn, boolean off) {
 
-    /** If not, start-up refuses these rules. */
+    /** Start-up refuses these rules unless this method returns true. */
     boolean reachesEveryCase() {
       List<Class<?>> types = new ArrayList<>(doNotRetryOn);
       List<String> statuses = new ArrayList<>();
@@ -189,7 +189,7 @@ class SameDecisionTest {
       return true;
     }
 
-    /** The name that counts this failure, or null for a hard stop. */
+    /** Returns the strategy that counts this failure, or null for a hard stop. */
     Name taker(Failure failure) {
       if (failure.links().stream().anyMatch(Link::forbidden)
           || failure.isAnyOf(doNotRetryOn)
@@ -210,7 +210,7 @@ class SameDecisionTest {
           : null;
     }
 
-    /** How a call ends that meets these failures in turn, again and again. */
+    /** Returns the ending of a call that meets these failures in turn, again and again. */
     Calls.Ended predict(List<Failure> failures) {
       Map<Name, Integer> counts = new HashMap<>();
       List<Long> waits = new ArrayList<>();

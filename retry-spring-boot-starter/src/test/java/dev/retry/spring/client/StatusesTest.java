@@ -30,7 +30,7 @@ import org.springframework.web.multipart.MaxUploadSizeExceededException;
 import org.springframework.web.reactive.function.client.WebClientResponseException;
 import org.springframework.web.server.ResponseStatusException;
 
-/** Which exceptions have a status, and what {@code retry-on-status} makes of it. */
+/** Checks which exceptions have a status, and what {@code retry-on-status} makes of it. */
 class StatusesTest {
 
   @RegisterExtension final RetryLog log = new RetryLog();
@@ -45,7 +45,7 @@ class StatusesTest {
         new byte[0]);
   }
 
-  /** Each kind of Spring's exceptions that can have any status and header. */
+  /** Returns each kind of Spring's exceptions that can have any status and header. */
   private static List<Exception> springsOwn(int status, String retryAfter) {
     var headers = new HttpHeaders();
     headers.add("Retry-After", retryAfter);

@@ -26,7 +26,7 @@ import org.springframework.jms.config.DefaultJmsListenerContainerFactory;
 import org.springframework.jms.core.JmsTemplate;
 import org.springframework.web.server.ResponseStatusException;
 
-/** The manual's recipe for JMS, on an embedded ActiveMQ with its default of 6 redeliveries. */
+/** Runs the manual's recipe for JMS on an embedded ActiveMQ with its default of 6 redeliveries. */
 @Tag("slow")
 class JmsTest {
 
@@ -118,7 +118,10 @@ class JmsTest {
     BROKER.stop();
   }
 
-  /** The call ids of the requests that one message makes on its way from one queue to another. */
+  /**
+   * Returns the call ids of the requests that one message makes on its way from one queue to
+   * another.
+   */
   private static List<String> requests(String order, String from, String to) {
     List<String> callIds = context.getBean(Warehouse.class).callIds;
     callIds.clear();

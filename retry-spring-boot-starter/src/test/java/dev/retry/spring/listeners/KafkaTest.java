@@ -38,7 +38,7 @@ import org.springframework.kafka.test.EmbeddedKafkaBroker;
 import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
 import org.springframework.web.client.HttpClientErrorException;
 
-/** The manual's recipe for Spring Kafka, on its embedded broker. */
+/** Runs the manual's recipe for Spring Kafka on its embedded broker. */
 @Tag("slow")
 class KafkaTest {
 
