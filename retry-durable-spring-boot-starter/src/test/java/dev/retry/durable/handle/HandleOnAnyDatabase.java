@@ -21,10 +21,13 @@ import dev.retry.durable.fixture.Apps;
 import dev.retry.durable.fixture.Db;
 import dev.retry.durable.fixture.Script;
 import dev.retry.durable.fixture.Warnings;
+import dev.retry.durable.internal.admin.DeadLettersEndpoint;
+import dev.retry.durable.internal.admin.StoredCalls;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
@@ -50,6 +53,7 @@ abstract class HandleOnAnyDatabase {
   private Db db;
   private HikariDataSource pool;
   private ConfigurableApplicationContext app;
+  private WatchedStatements statements;
   private Jobs jobs;
   private DurableCalls calls;
   private TransactionTemplate transaction;
@@ -62,9 +66,10 @@ abstract class HandleOnAnyDatabase {
     pool = db.pool();
     pool.setAutoCommit(false);
     pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+    statements = new WatchedStatements(pool, write -> {});
     app =
         Apps.start(
-            pool,
+            statements,
             script,
             Jobs.class,
             "retry.durable.threads=0",
@@ -303,6 +308,18 @@ abstract class HandleOnAnyDatabase {
     assertThatIllegalStateException()
         .isThrownBy(unasked::arguments)
         .withMessageContaining(asked.id());
+  }
+
+  @Test
+  void aPageOfTheEndpointReadsNoArgumentsFromTheDatabase() {
+    failForGood();
+    jobs.plain("x".repeat(1_000_000));
+    calls.runDue();
+    statements.bytesRead.set(0);
+    Map<String, Object> page =
+        new DeadLettersEndpoint(app.getBean(StoredCalls.class)).page(null, null);
+    assertThat(page.toString()).contains("attempts=1", "DoNotRetryException");
+    assertThat(statements.bytesRead).hasValueBetween(100, 12_000);
   }
 
   @Test

@@ -57,6 +57,20 @@ class AotTest {
       app.send("ahead of time");
       app.await("> SUCCESS on retry-durable-");
     }
+
+    // A training run uses the same build, where the database cannot be reached.
+    Stream<String> training =
+        Stream.of(
+            "-Dspring.aot.enabled=true",
+            "-Dspring.context.exit=onRefresh",
+            "-Dretry.durable.enabled=false");
+    try (var app =
+        new Child(
+            classPath,
+            Stream.concat(training, Child.node("jdbc:h2:mem:absent;IFEXISTS=TRUE").stream())
+                .toList())) {
+      app.awaitExit(0);
+    }
   }
 
   private static List<Path> files(Path root, String ending) throws IOException {
