@@ -23,6 +23,7 @@ import org.openjdk.jmh.util.ListStatistics;
 import org.springframework.boot.Banner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.util.Assert;
 
 /**
  * Measures {@link DurableCalls} on a small and a large table, and the heap that a large redrive
@@ -130,7 +131,10 @@ public final class LookupRun {
             rows,
             SAMPLES,
             SAMPLES - 1);
-    millis.put("find", median(sample -> calls.find(ids.get(sample)).orElseThrow()));
+    millis.put(
+        "find",
+        median(
+            sample -> Assert.state(calls.find(ids.get(sample)).isPresent(), "A call is missing")));
     millis.put("a page of all", timePages(random, sample -> CallFilter.all()));
     millis.put(
         "a page by name",

@@ -68,9 +68,10 @@ public final class CallFinder {
             + " where task_name > ? order by task_name"
             + table.limit(1);
     List<String> names = new ArrayList<>();
-    List<String> found = List.of("");
-    while (!(found = jdbc.queryForList(next, String.class, found.get(0))).isEmpty()) {
+    List<String> found = jdbc.queryForList(next, String.class, "");
+    while (!found.isEmpty()) {
       names.addAll(found);
+      found = jdbc.queryForList(next, String.class, found.get(0));
     }
     return names;
   }
