@@ -11,6 +11,9 @@ module dev.retry {
   exports dev.retry.internal.call to
       dev.retry.spring,
       dev.retry.durable;
+  exports dev.retry.internal.limit to
+      dev.retry.spring,
+      dev.retry.durable;
   exports dev.retry.internal.policy to
       dev.retry.spring,
       dev.retry.durable;

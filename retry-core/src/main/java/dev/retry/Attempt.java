@@ -1,5 +1,6 @@
 package dev.retry;
 
+import dev.retry.internal.call.RunningAttempt;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -13,6 +14,10 @@ import java.util.Optional;
  */
 public final class Attempt {
 
+  static {
+    PackageAccess.install();
+  }
+
   private final RunningAttempt running;
 
   Attempt(RunningAttempt running) {
@@ -21,7 +26,7 @@ public final class Attempt {
 
   /** 1 on the first call. */
   public int number() {
-    return running.number;
+    return running.number();
   }
 
   /**

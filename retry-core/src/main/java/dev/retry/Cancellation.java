@@ -1,5 +1,6 @@
 package dev.retry;
 
+import dev.retry.internal.policy.ArgumentChecks;
 import dev.retry.internal.time.Durations;
 import dev.retry.internal.time.Threads;
 import dev.retry.internal.time.Waiter;
@@ -42,7 +43,7 @@ public final class Cancellation {
 
   /** One that also fires by itself, this long from now in real time. */
   public static Cancellation after(Duration timeout) {
-    long nanos = Durations.nanos(Arguments.notNegative("timeout", timeout));
+    long nanos = Durations.nanos(ArgumentChecks.notNegative("timeout", timeout));
     return new Cancellation(System.nanoTime() + nanos);
   }
 

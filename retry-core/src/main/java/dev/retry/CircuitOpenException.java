@@ -1,5 +1,7 @@
 package dev.retry;
 
+import dev.retry.internal.call.FailureHistory;
+import dev.retry.internal.limit.Circuit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,16 +13,16 @@ public final class CircuitOpenException extends RetryLimitExceededException {
 
   private static final long serialVersionUID = 1L;
 
-  private final transient @Nullable CircuitBreaker breaker;
+  private final transient @Nullable Circuit circuit;
 
   CircuitOpenException(
-      String message, int attempts, History history, @Nullable CircuitBreaker breaker) {
+      String message, int attempts, FailureHistory history, @Nullable Circuit circuit) {
     super(message, Outcome.BUDGET_EXHAUSTED, attempts, history);
-    this.breaker = breaker;
+    this.circuit = circuit;
   }
 
-  /** Whether that breaker kept a call from reaching the dependency at all. */
-  boolean isRefusalBy(CircuitBreaker that) {
-    return breaker == that && attempts() == 0;
+  /** Whether that circuit kept a call from reaching the dependency at all. */
+  boolean isRefusalBy(Circuit that) {
+    return circuit == that && attempts() == 0;
   }
 }

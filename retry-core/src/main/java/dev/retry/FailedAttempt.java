@@ -1,25 +1,20 @@
 package dev.retry;
 
+import dev.retry.internal.policy.CallIdentity;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt that threw or whose value was rejected, and what happens next. */
 public final class FailedAttempt {
 
-  private final String name;
-  private final @Nullable String method;
+  private final CallIdentity call;
   private final int attempt;
   private final @Nullable Throwable failure;
   private final @Nullable Duration wait;
 
   FailedAttempt(
-      String name,
-      @Nullable String method,
-      int attempt,
-      @Nullable Throwable failure,
-      @Nullable Duration wait) {
-    this.name = name;
-    this.method = method;
+      CallIdentity call, int attempt, @Nullable Throwable failure, @Nullable Duration wait) {
+    this.call = call;
     this.attempt = attempt;
     this.failure = failure;
     this.wait = wait;
@@ -27,12 +22,12 @@ public final class FailedAttempt {
 
   /** The name of the {@link Retry}. */
   public String name() {
-    return name;
+    return call.name();
   }
 
   /** The annotated method, as {@code Class.method}; null for any other call. */
   public @Nullable String method() {
-    return method;
+    return call.method();
   }
 
   /** 1 for the first attempt. */
@@ -55,8 +50,18 @@ public final class FailedAttempt {
     return wait == null ? Duration.ZERO : wait;
   }
 
+  /** The key of the call, or null if it has none. Only the Spring Boot starter gives calls keys. */
+  public @Nullable String key() {
+    return call.key();
+  }
+
+  /** The id of the call: the UUID that {@link Attempt#callId()} gives in each of its attempts. */
+  public String callId() {
+    return call.id();
+  }
+
   @Override
   public String toString() {
-    return name + ": attempt " + attempt + " failed" + (wait == null ? "" : ", next in " + wait);
+    return name() + ": attempt " + attempt + " failed" + (wait == null ? "" : ", next in " + wait);
   }
 }

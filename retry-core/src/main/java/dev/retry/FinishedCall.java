@@ -1,37 +1,38 @@
 package dev.retry;
 
+import dev.retry.internal.policy.CallIdentity;
 import org.jspecify.annotations.Nullable;
 
 /** A call that has ended, in any way. */
 public final class FinishedCall {
 
-  private final String name;
-  private final @Nullable String method;
+  private final CallIdentity call;
   private final Outcome outcome;
   private final int attempts;
   private final @Nullable Throwable failure;
+  private final String reason;
 
   FinishedCall(
-      String name,
-      @Nullable String method,
+      CallIdentity call,
       Outcome outcome,
       int attempts,
-      @Nullable Throwable failure) {
-    this.name = name;
-    this.method = method;
+      @Nullable Throwable failure,
+      String reason) {
+    this.call = call;
     this.outcome = outcome;
     this.attempts = attempts;
     this.failure = failure;
+    this.reason = reason;
   }
 
   /** The name of the {@link Retry}. */
   public String name() {
-    return name;
+    return call.name();
   }
 
   /** The annotated method, as {@code Class.method}; null for any other call. */
   public @Nullable String method() {
-    return method;
+    return call.method();
   }
 
   /** How the call ended. */
@@ -51,8 +52,22 @@ public final class FinishedCall {
     return failure;
   }
 
+  /** The key of the call, or null if it has none. Only the Spring Boot starter gives calls keys. */
+  public @Nullable String key() {
+    return call.key();
+  }
+
+  /** The id of the call: the UUID that {@link Attempt#callId()} gives in each of its attempts. */
+  public String callId() {
+    return call.id();
+  }
+
+  String reason() {
+    return reason;
+  }
+
   @Override
   public String toString() {
-    return name + ": " + outcome + " at attempt " + attempts;
+    return name() + ": " + outcome + " at attempt " + attempts;
   }
 }

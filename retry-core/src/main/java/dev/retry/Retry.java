@@ -2,9 +2,14 @@ package dev.retry;
 
 import dev.retry.internal.Clock;
 import dev.retry.internal.Engine;
+import dev.retry.internal.call.BlockingLoop;
+import dev.retry.internal.call.LambdaInvoker;
+import dev.retry.internal.call.RetryEngine;
+import dev.retry.internal.call.RetryFuture;
+import dev.retry.internal.policy.ArgumentChecks;
 import dev.retry.internal.policy.Causes;
 import dev.retry.internal.policy.FailureKinds;
-import dev.retry.internal.policy.Listeners;
+import dev.retry.internal.policy.Policy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,16 +42,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Retry extends Engine.Shell {
 
-  private final Source source;
+  private final RetryEngine engine;
 
-  Retry(Source source) {
-    super(source);
-    this.source = source;
+  Retry(RetryEngine engine) {
+    super(engine);
+    this.engine = engine;
   }
 
   /** Retries every {@link Exception} as the strategy says. */
   public static Retry of(Strategy strategy) {
-    return new Retry(Source.of(Arguments.notNull("strategy", strategy)));
+    return new Retry(RetryEngine.of(ArgumentChecks.notNull("strategy", strategy)));
   }
 
   /** Starts from the settings of {@link #of}. */
@@ -56,37 +61,37 @@ public final class Retry extends Engine.Shell {
 
   /** Starts from this one's settings. The copy shares its budget and its circuit breaker. */
   public Builder toBuilder() {
-    return new Builder(source);
+    return new Builder(engine);
   }
 
   /** A copy that obeys this cancellation, as well as any that this one already obeys. */
   public Retry cancelledBy(Cancellation cancellation) {
-    Arguments.notNull("cancellation", cancellation);
-    Cancellation obeyed = source.current().cancellation;
+    ArgumentChecks.notNull("cancellation", cancellation);
+    Cancellation obeyed = engine.current().cancellation;
     Cancellation both = obeyed == null ? cancellation : obeyed.or(cancellation);
-    return source.with(policy -> policy.cancellation = both);
+    return engine.with(policy -> policy.cancellation = both);
   }
 
   /** Calls the operation on this thread until it returns, and returns its value. */
   public <T extends @Nullable Object, E extends Exception> T call(Operation<T, E> operation)
       throws E {
-    return BlockingLoop.call(source, null, Invokers.CALL, operation, null);
+    return BlockingLoop.call(engine, null, LambdaInvoker.CALL, operation, null);
   }
 
   /** As {@link #call}, without a value. */
   public <E extends Exception> void run(Action<E> action) throws E {
-    BlockingLoop.call(source, null, Invokers.RUN, action, null);
+    BlockingLoop.call(engine, null, LambdaInvoker.RUN, action, null);
   }
 
   /** As {@link #call}, and tells the operation which attempt it is. */
   public <T extends @Nullable Object, E extends Exception> T callWithAttempt(
       AttemptOperation<T, E> operation) throws E {
-    return BlockingLoop.call(source, null, Invokers.CALL_WITH_ATTEMPT, operation, null);
+    return BlockingLoop.call(engine, null, LambdaInvoker.CALL_WITH_ATTEMPT, operation, null);
   }
 
   /** As {@link #run}, and tells the action which attempt it is. */
   public <E extends Exception> void runWithAttempt(AttemptAction<E> action) throws E {
-    BlockingLoop.call(source, null, Invokers.RUN_WITH_ATTEMPT, action, null);
+    BlockingLoop.call(engine, null, LambdaInvoker.RUN_WITH_ATTEMPT, action, null);
   }
 
   /**
@@ -97,8 +102,8 @@ public final class Retry extends Engine.Shell {
   @SuppressWarnings("unchecked") // It is only shown the operation's values.
   public <T extends @Nullable Object, E extends Exception> T callUntil(
       Operation<T, E> operation, Predicate<? super T> accepted) throws E {
-    var condition = (Predicate<@Nullable Object>) Arguments.notNull("accepted", accepted);
-    return BlockingLoop.call(source, null, Invokers.CALL, operation, condition);
+    var condition = (Predicate<@Nullable Object>) ArgumentChecks.notNull("accepted", accepted);
+    return BlockingLoop.call(engine, null, LambdaInvoker.CALL, operation, condition);
   }
 
   /**
@@ -109,13 +114,13 @@ public final class Retry extends Engine.Shell {
    */
   public <T extends @Nullable Object> CompletableFuture<T> callAsync(
       Operation<? extends CompletionStage<T>, ? extends Exception> operation) {
-    return RetryFuture.start(source, Invokers.CALL, operation);
+    return RetryFuture.start(engine, LambdaInvoker.CALL, operation);
   }
 
   /** As {@link #callAsync}, and tells the operation which attempt it is. */
   public <T extends @Nullable Object> CompletableFuture<T> callAsyncWithAttempt(
       AttemptOperation<? extends CompletionStage<T>, ? extends Exception> operation) {
-    return RetryFuture.start(source, Invokers.CALL_WITH_ATTEMPT, operation);
+    return RetryFuture.start(engine, LambdaInvoker.CALL_WITH_ATTEMPT, operation);
   }
 
   /** Whether a {@link DoNotRetryException} or a {@link DoNotRetry} type is in the cause chain. */
@@ -139,7 +144,7 @@ public final class Retry extends Engine.Shell {
 
   @Override
   public String toString() {
-    Policy policy = source.current();
+    Policy policy = engine.current();
     return policy.name + ": " + (policy.off ? Strategy.never() : policy.strategy);
   }
 
@@ -173,14 +178,14 @@ public final class Retry extends Engine.Shell {
    */
   public static final class Builder {
 
-    private final Source from;
+    private final RetryEngine from;
 
-    /** Kept as steps, so that a copy can follow a change of what it does not set itself. */
+    /** The settings are kept as edits, so that a copy can follow changes of its original. */
     private final List<Consumer<Policy>> edits = new ArrayList<>();
 
     private final List<Class<? extends Throwable>> caseTypes = new ArrayList<>();
 
-    private Builder(Source from) {
+    private Builder(RetryEngine from) {
       this.from = from;
     }
 
@@ -191,8 +196,11 @@ public final class Retry extends Engine.Shell {
 
     /** The name in messages and events; {@code retry} by default. */
     public Builder name(String name) {
-      Arguments.require(
-          !Arguments.notNull("name", name).isBlank(), "name", "more than blanks", '"' + name + '"');
+      ArgumentChecks.require(
+          !ArgumentChecks.notNull("name", name).isBlank(),
+          "name",
+          "more than blanks",
+          '"' + name + '"');
       return edit(policy -> policy.name = name);
     }
 
@@ -204,12 +212,12 @@ public final class Retry extends Engine.Shell {
     @SuppressWarnings("varargs")
     public final Builder retryOn(Class<? extends Throwable>... types) {
       var more = listOf("retryOn", types);
-      return edit(policy -> policy.ownRetryOn = Policy.join(policy.ownRetryOn, more));
+      return edit(policy -> policy.builderRetryOn = Policy.join(policy.builderRetryOn, more));
     }
 
     /** As {@link #retryOn}. The predicate is shown the failure itself, not each of its causes. */
     public Builder retryIf(Predicate<Throwable> predicate) {
-      var more = List.of(Arguments.notNull("retryIf", predicate));
+      var more = List.of(ArgumentChecks.notNull("retryIf", predicate));
       return edit(policy -> policy.retryIf = Policy.join(policy.retryIf, more));
     }
 
@@ -226,14 +234,14 @@ public final class Retry extends Engine.Shell {
 
     /** As {@link #doNotRetryOn}. The predicate is shown the failure itself. */
     public Builder doNotRetryIf(Predicate<Throwable> predicate) {
-      var more = List.of(Arguments.notNull("doNotRetryIf", predicate));
+      var more = List.of(ArgumentChecks.notNull("doNotRetryIf", predicate));
       return edit(policy -> policy.doNotRetryIf = Policy.join(policy.doNotRetryIf, more));
     }
 
     private static List<Class<? extends Throwable>> listOf(
         String setting, Class<? extends Throwable>[] types) {
-      for (Class<? extends Throwable> type : Arguments.notNull(setting, types)) {
-        Arguments.notNull("a type in " + setting, type);
+      for (Class<? extends Throwable> type : ArgumentChecks.notNull(setting, types)) {
+        ArgumentChecks.notNull("a type in " + setting, type);
       }
       return List.of(types);
     }
@@ -249,22 +257,21 @@ public final class Retry extends Engine.Shell {
      * }</pre>
      */
     public Builder on(Class<? extends Throwable> type, Strategy strategy) {
-      caseTypes.add(Arguments.notNull("type", type));
+      caseTypes.add(ArgumentChecks.notNull("type", type));
       return on(failure -> Causes.any(failure, type::isInstance), strategy);
     }
 
     /** As {@link #on(Class, Strategy)}. The predicate is shown the failure itself. */
     public Builder on(Predicate<Throwable> predicate, Strategy strategy) {
-      Arguments.notNull("predicate", predicate);
-      Arguments.notNull("strategy", strategy);
+      ArgumentChecks.notNull("predicate", predicate);
+      ArgumentChecks.notNull("strategy", strategy);
       return edit(policy -> policy.addCase(predicate, strategy));
     }
 
     /** Adds a listener. Listeners run in the order in which they were added. */
     public Builder listener(RetryListener listener) {
-      var more = List.of(Arguments.notNull("listener", listener));
-      return edit(
-          policy -> policy.listeners = new Listeners(Policy.join(policy.listeners.asList(), more)));
+      ArgumentChecks.notNull("listener", listener);
+      return edit(policy -> policy.addListener(listener));
     }
 
     /**
@@ -279,7 +286,7 @@ public final class Retry extends Engine.Shell {
      * wait in vain. It never interrupts an attempt and never discards a success.
      */
     public Builder giveUpAfter(Duration limit) {
-      Arguments.positive("giveUpAfter", limit);
+      ArgumentChecks.positive("giveUpAfter", limit);
       return edit(policy -> policy.giveUpAfter = limit);
     }
 
@@ -288,20 +295,20 @@ public final class Retry extends Engine.Shell {
      * AttemptTimeoutException}. A blocking attempt is interrupted, and a future is cancelled.
      */
     public Builder attemptTimeout(Duration timeout) {
-      Arguments.positive("attemptTimeout", timeout);
+      ArgumentChecks.positive("attemptTimeout", timeout);
       return edit(policy -> policy.attemptTimeout = timeout);
     }
 
     /** Starts no attempt while this breaker is open. */
     public Builder circuitBreaker(CircuitBreaker breaker) {
-      Arguments.notNull("circuitBreaker", breaker);
-      return edit(policy -> policy.breaker = breaker);
+      ArgumentChecks.notNull("circuitBreaker", breaker);
+      return edit(policy -> policy.usersCircuit = breaker.circuit);
     }
 
     /** Retries only while this budget has a token. */
     public Builder budget(RetryBudget budget) {
-      Arguments.notNull("budget", budget);
-      return edit(policy -> policy.budget = budget);
+      ArgumentChecks.notNull("budget", budget);
+      return edit(policy -> policy.usersBudget = budget.bucket);
     }
 
     /**
@@ -309,19 +316,23 @@ public final class Retry extends Engine.Shell {
      * wait is used; it never overrides a stop.
      */
     public Builder retryAfter(Function<Throwable, Optional<Duration>> finder) {
-      Arguments.notNull("retryAfter", finder);
+      ArgumentChecks.notNull("retryAfter", finder);
       return edit(policy -> policy.retryAfter = finder);
     }
 
     /** Gives up at once if the server asks for a longer wait than this; 30 seconds by default. */
     public Builder maxRetryAfter(Duration longest) {
-      Arguments.notNegative("maxRetryAfter", longest);
-      return edit(policy -> policy.maxRetryAfter = longest);
+      ArgumentChecks.notNegative("maxRetryAfter", longest);
+      return edit(
+          policy -> {
+            policy.maxRetryAfter = longest;
+            policy.shortensRetryAfter = false;
+          });
     }
 
     /** The source of time and of waiting. */
     public Builder clock(RetryClock clock) {
-      Arguments.notNull("clock", clock);
+      ArgumentChecks.notNull("clock", clock);
       return edit(policy -> policy.clock = (Clock) clock);
     }
 
@@ -330,7 +341,7 @@ public final class Retry extends Engine.Shell {
      * If it rejects one, the call ends with {@link RetryCancelledException}.
      */
     public Builder executor(Executor executor) {
-      Arguments.notNull("executor", executor);
+      ArgumentChecks.notNull("executor", executor);
       return edit(policy -> policy.executor = executor);
     }
 
@@ -341,9 +352,9 @@ public final class Retry extends Engine.Shell {
      *     retried
      */
     public Retry build() {
-      Source built = from.edited(edits);
+      RetryEngine built = from.edited(edits);
       Policy policy = built.current();
-      policy.requireRetriable("retryOn", policy.ownRetryOn);
+      policy.requireRetriable("retryOn", policy.builderRetryOn);
       policy.requireRetriable("on", caseTypes);
       return new Retry(built);
     }

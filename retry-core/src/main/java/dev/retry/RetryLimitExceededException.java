@@ -1,5 +1,6 @@
 package dev.retry;
 
+import dev.retry.internal.call.FailureHistory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,8 @@ public class RetryLimitExceededException extends RuntimeException {
   private final boolean withoutResult;
   private final transient @Nullable Object lastResult;
 
-  RetryLimitExceededException(String message, Outcome outcome, int attempts, History history) {
+  RetryLimitExceededException(
+      String message, Outcome outcome, int attempts, FailureHistory history) {
     super(message, history.lastFailure());
     this.outcome = outcome;
     this.attempts = attempts;

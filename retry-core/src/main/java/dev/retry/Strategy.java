@@ -1,5 +1,13 @@
 package dev.retry;
 
+import dev.retry.internal.call.BlockingLoop;
+import dev.retry.internal.call.LambdaInvoker;
+import dev.retry.internal.call.RetryEngine;
+import dev.retry.internal.policy.ArgumentChecks;
+import dev.retry.internal.policy.ConstantStrategy;
+import dev.retry.internal.policy.ExponentialStrategy;
+import dev.retry.internal.policy.LinearStrategy;
+import dev.retry.internal.policy.MaxAttemptsStrategy;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +42,12 @@ public interface Strategy {
   /** Does what {@code Retry.of(this).call(operation)} does. */
   default <T extends @Nullable Object, E extends Exception> T call(Retry.Operation<T, E> operation)
       throws E {
-    return BlockingLoop.call(Source.PLAIN, this, Invokers.CALL, operation, null);
+    return BlockingLoop.call(RetryEngine.PLAIN, this, LambdaInvoker.CALL, operation, null);
   }
 
   /** Does what {@code Retry.of(this).run(action)} does. */
   default <E extends Exception> void run(Retry.Action<E> action) throws E {
-    BlockingLoop.call(Source.PLAIN, this, Invokers.RUN, action, null);
+    BlockingLoop.call(RetryEngine.PLAIN, this, LambdaInvoker.RUN, action, null);
   }
 
   /** Waits a random time up to a ceiling that starts at {@code base} and doubles to {@code cap}. */
@@ -53,38 +61,38 @@ public interface Strategy {
    * @param factor at least 1
    */
   static Strategy exponential(Duration base, Duration cap, double factor, Jitter jitter) {
-    return new Exponential(base, cap, factor, jitter);
+    return new ExponentialStrategy(base, cap, factor, jitter);
   }
 
   /** Waits the same time after every failure. */
   static Strategy constant(Duration delay) {
-    return new Constant(Arguments.notNegative("delay", delay));
+    return new ConstantStrategy(ArgumentChecks.notNegative("delay", delay));
   }
 
   /** After failure {@code n}, waits {@code base × n}. */
   static Strategy linear(Duration base) {
-    return new Linear(Arguments.notNegative("base", base));
+    return new LinearStrategy(ArgumentChecks.notNegative("base", base));
   }
 
   /** Stops at the first failure. */
   static Strategy never() {
-    return new Constant(STOP);
+    return new ConstantStrategy(STOP);
   }
 
   /** Retries at once, for ever. */
   static Strategy always() {
-    return new Constant(Duration.ZERO);
+    return new ConstantStrategy(Duration.ZERO);
   }
 
   /** Waits as {@code strategy} does, but stops after {@code attempts} calls in all (at least 1). */
   static Strategy maxAttempts(int attempts, Strategy strategy) {
-    Arguments.require(attempts >= 1, "maxAttempts", "at least 1", attempts);
-    return new MaxAttempts(attempts, Arguments.notNull("strategy", strategy));
+    ArgumentChecks.require(attempts >= 1, "maxAttempts", "at least 1", attempts);
+    return new MaxAttemptsStrategy(attempts, ArgumentChecks.notNull("strategy", strategy));
   }
 
   /** Is {@code maxAttempts(retries + 1, strategy)}. A negative number means no limit. */
   static Strategy maxRetries(int retries, Strategy strategy) {
-    Arguments.notNull("strategy", strategy);
-    return retries < 0 ? strategy : new MaxAttempts(retries + 1L, strategy);
+    ArgumentChecks.notNull("strategy", strategy);
+    return retries < 0 ? strategy : new MaxAttemptsStrategy(retries + 1L, strategy);
   }
 }

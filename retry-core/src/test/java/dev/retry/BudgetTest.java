@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.internal.Engine;
+import dev.retry.internal.limit.TokenBucket;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -136,10 +137,10 @@ class BudgetTest extends Fixture {
   void aBudgetThatHasFilledUpAgainNeedsNoClock() {
     ManualClock counting = new ManualClock();
     RetryBudget small = RetryBudget.of(1, 2);
-    small.charge(counting);
-    small.reward(counting);
+    small.bucket.charge(counting);
+    small.bucket.reward(counting);
     counting.reads.set(0);
-    small.reward(counting);
+    small.bucket.reward(counting);
 
     assertThat(counting.reads).hasValue(0);
   }
@@ -150,7 +151,7 @@ class BudgetTest extends Fixture {
     RetryBudget large = RetryBudget.of(0.5, 100_000);
     Retry retry = Retry.builder(maxAttempts(2, always())).clock(clock).budget(large).build();
     for (int i = 0; i < 70_000; i++) {
-      large.charge(clock);
+      large.bucket.charge(clock);
     }
     onEightThreads(
         () -> {
@@ -174,18 +175,18 @@ class BudgetTest extends Fixture {
   void eightThreadsCannotOverdrawABudgetThatIsBelowHalf() {
     RetryBudget shared = RetryBudget.of(0.1, 100_000);
     for (int i = 0; i < 50_001; i++) {
-      shared.charge(clock);
+      shared.bucket.charge(clock);
     }
     AtomicInteger granted = new AtomicInteger();
     onEightThreads(
         () -> {
-          while (shared.request(clock) != RetryBudget.Grant.REFUSED) {
+          while (shared.bucket.request(clock) != TokenBucket.Grant.REFUSED) {
             assertThat(granted.incrementAndGet()).isLessThan(50_000);
           }
           return null;
         });
     assertThat(granted).hasValue(49_999);
-    assertThat(shared.tokens(clock)).isZero();
+    assertThat(shared.bucket.tokens(clock)).isZero();
   }
 
   @Test

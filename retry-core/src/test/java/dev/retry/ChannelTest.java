@@ -3,6 +3,7 @@ package dev.retry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.internal.Engine;
+import dev.retry.internal.call.LambdaInvoker;
 import dev.retry.internal.spi.AsyncCall;
 import dev.retry.internal.spi.CallerContext;
 import dev.retry.internal.spi.Channel;
@@ -37,7 +38,7 @@ class ChannelTest extends Fixture implements Channel {
     Retry retry = attempts(3).executor(Runnable::run).build();
     return Engine.of(retry)
         .prepare(
-            Invokers.CALL_WITH_ATTEMPT,
+            LambdaInvoker.CALL_WITH_ATTEMPT,
             (Retry.AttemptOperation<Attempt, Exception>) attempt -> attempt,
             this,
             CallerContext.NONE);

@@ -48,9 +48,9 @@ class CircuitBreakerTest extends Fixture {
 
   @Runner.Each
   void itOpensAtItsShareOfAFullWindowAndThenRefusesFirstAttempts(Runner runner) {
-    play(down, down, "ok");
+    play(down, "ok", "ok");
     assertThat(breaker.isOpen()).isFalse();
-    play("ok");
+    play(down);
 
     assertRefused(runner);
     assertThat(logged)
@@ -72,10 +72,10 @@ class CircuitBreakerTest extends Fixture {
         down,
         new InterruptedException(),
         new CancellationException(),
-        down,
+        new DoNotRetryException("no"),
         new DoNotRetryException("no"));
     assertThat(breaker.isOpen()).isFalse();
-    play(new DoNotRetryException("no"));
+    play(down);
     assertThat(breaker.isOpen()).isTrue();
   }
 
@@ -183,7 +183,7 @@ class CircuitBreakerTest extends Fixture {
     CircuitBreaker seven = CircuitBreaker.of(0.07, 100, ofSeconds(1));
     Retry retry = attempts(1).circuitBreaker(seven).build();
     for (int call = 0; call < 100; call++) {
-      Script script = new Script(call < 7 ? down : "ok");
+      Script script = new Script(call >= 93 ? down : "ok");
       var unused = catchThrowable(() -> retry.call(script));
     }
     assertThat(seven.isOpen()).isTrue();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.internal.Engine;
+import dev.retry.internal.call.FailureHistory;
 import dev.retry.internal.policy.Host;
 import dev.retry.internal.spi.AfterCommit;
 import dev.retry.internal.spi.FailureRule;
@@ -121,7 +122,7 @@ class HostTest extends Fixture {
   @Test
   void aDiscardedValueIsClosed() {
     Resource resource = new Resource();
-    History.discard(resource);
+    FailureHistory.discard(resource);
 
     assertThat(resource.closes()).isEqualTo(1);
   }

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.internal.Engine;
+import dev.retry.internal.call.LambdaInvoker;
 import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.Progress;
 import dev.retry.internal.spi.Step;
@@ -194,7 +195,7 @@ class OutcomesTest extends Fixture {
     Step step =
         Engine.of(Retry.of(always()))
             .step(
-                Invokers.RUN_WITH_ATTEMPT,
+                LambdaInvoker.RUN_WITH_ATTEMPT,
                 (Retry.AttemptAction<Exception>) attempt -> numbers.add(attempt.number()),
                 most);
 

@@ -73,7 +73,7 @@ class ReplaceTest extends Fixture {
     eventually(() -> registeredOn(shutdown) == 1);
 
     Engine.of(live).replace(switched(true, hourly()));
-    shutdown.wakeAll();
+    shutdown.settingsChanged();
 
     assertThat(failureOf(call.result())).isInstanceOf(RetryLimitExceededException.class);
     events.assertFinishedOnce(Outcome.ATTEMPTS_EXHAUSTED, 1, down);

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.internal.Engine;
+import dev.retry.internal.call.LambdaInvoker;
 import dev.retry.internal.policy.Host;
 import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.Invoker;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** One step of a call that is kept elsewhere. */
@@ -37,17 +39,28 @@ class StoredCallTest extends Fixture {
     return new Step.Again(after(attempts).tally(), ofSeconds(1), failure);
   }
 
+  /** The failure is the fallback's if that threw, and else the attempt's. */
+  private static Consumer<Step> dead(AttemptCounts counts, Outcome outcome, Throwable failure) {
+    return step -> {
+      var dead = (Step.Dead) step;
+      assertThat(dead.tally()).isEqualTo(counts);
+      assertThat(dead.outcome()).isEqualTo(outcome);
+      assertThat(dead.fallbackFailure() == null ? dead.failure() : dead.fallbackFailure())
+          .isSameAs(failure);
+    };
+  }
+
   @Test
   void aStepMakesOneAttemptAndSaysWhatFollows() {
     Retry retry = attempts(3).build();
     var hopeless = new DoNotRetryException("no");
 
-    assertThat(step(retry, after(0), "ok")).isEqualTo(new Step.Done());
+    assertThat(step(retry, after(0), "ok")).isInstanceOf(Step.Done.class);
     assertThat(step(retry, after(1), down)).isEqualTo(again(2, down));
     assertThat(step(retry, after(2), down))
-        .isEqualTo(new Step.Dead(after(3).tally(), Outcome.ATTEMPTS_EXHAUSTED, down));
+        .satisfies(dead(after(3).tally(), Outcome.ATTEMPTS_EXHAUSTED, down));
     assertThat(step(retry, after(0), hopeless))
-        .isEqualTo(new Step.Dead(after(1).tally(), Outcome.HARD_STOP, hopeless));
+        .satisfies(dead(after(1).tally(), Outcome.HARD_STOP, hopeless));
     assertThat(clock.waits()).isEmpty();
   }
 
@@ -59,7 +72,7 @@ class StoredCallTest extends Fixture {
     Step step =
         Engine.of(retry)
             .step(
-                Invokers.RUN_WITH_ATTEMPT,
+                LambdaInvoker.RUN_WITH_ATTEMPT,
                 (Retry.AttemptAction<Exception>)
                     attempt -> Script.raise(new IOException(attempt.callId() + attempt.number())),
                 stored);
@@ -79,7 +92,7 @@ class StoredCallTest extends Fixture {
     var late = new Progress("id", after(1).tally(), ofSeconds(6));
 
     assertThat(step(attempts(3).giveUpAfter(ofSeconds(5)).build(), late, "ok"))
-        .isEqualTo(new Step.Dead(late.tally(), Outcome.TIME_EXHAUSTED, null));
+        .satisfies(dead(late.tally(), Outcome.TIME_EXHAUSTED, null));
   }
 
   @Test
@@ -93,8 +106,8 @@ class StoredCallTest extends Fixture {
         };
 
     assertThat(step(retry, after(1), overlaps)).isEqualTo(again(2, down));
-    assertThat(meanwhile).containsExactly(new Step.PutOff());
-    assertThat(step(retry, after(2), "ok")).isEqualTo(new Step.PutOff());
+    assertThat(meanwhile).singleElement().isInstanceOf(Step.Held.class);
+    assertThat(step(retry, after(2), "ok")).isInstanceOf(Step.Held.class);
     assertThat(step(retry, after(0), down)).isEqualTo(again(1, down));
   }
 
@@ -103,7 +116,7 @@ class StoredCallTest extends Fixture {
     Retry retry = attempts(9).circuitBreaker(CircuitBreaker.of(1, 1, ofSeconds(10))).build();
 
     assertThat(step(retry, after(0), down)).isEqualTo(again(1, down));
-    assertThat(step(retry, after(0), "ok")).isEqualTo(new Step.PutOff());
+    assertThat(step(retry, after(0), "ok")).isInstanceOf(Step.Held.class);
     assertThat(events.finishes).isEmpty();
   }
 
@@ -120,7 +133,7 @@ class StoredCallTest extends Fixture {
             });
 
     assertThat(step(off, after(0), down)).isEqualTo(again(1, down));
-    assertThat(step(off, after(1), "ok")).isEqualTo(new Step.PutOff());
+    assertThat(step(off, after(1), "ok")).isInstanceOf(Step.Held.class);
   }
 
   @Test
@@ -133,7 +146,7 @@ class StoredCallTest extends Fixture {
     assertThat(Engine.of(retry).lost(invoker, new Script("ok"), after(0), down))
         .isEqualTo(again(1, down));
     assertThat(Engine.of(retry).lost(invoker, new Script("ok"), after(1), down))
-        .isEqualTo(new Step.Dead(after(2).tally(), Outcome.ATTEMPTS_EXHAUSTED, down));
+        .satisfies(dead(after(2).tally(), Outcome.ATTEMPTS_EXHAUSTED, down));
   }
 
   @Test
@@ -147,9 +160,9 @@ class StoredCallTest extends Fixture {
           throw down;
         };
 
-    assertThat(step(retry, after(0), interrupted)).isEqualTo(new Step.PutOff());
+    assertThat(step(retry, after(0), interrupted)).isInstanceOf(Step.Held.class);
     assertThat(Thread.interrupted()).isFalse();
-    assertThat(step(retry, after(0), "ok")).isEqualTo(new Step.PutOff());
+    assertThat(step(retry, after(0), "ok")).isInstanceOf(Step.Held.class);
     assertThat(events.failures).isEmpty();
   }
 
@@ -161,12 +174,12 @@ class StoredCallTest extends Fixture {
     assertThat(
             engine.step(
                 Runner.invoker(Script::call, null, limit -> "parked"), new Script(down), after(0)))
-        .isEqualTo(new Step.Done());
+        .isInstanceOf(Step.Done.class);
     assertThat(
             engine.step(
                 Runner.invoker(Script::call, null, limit -> Script.raise(noCache)),
                 new Script(down),
                 after(0)))
-        .isEqualTo(new Step.Dead(after(1).tally(), Outcome.ATTEMPTS_EXHAUSTED, noCache));
+        .satisfies(dead(after(1).tally(), Outcome.ATTEMPTS_EXHAUSTED, noCache));
   }
 }

@@ -118,7 +118,7 @@ class StressTest extends Fixture {
     Queue<CompletableFuture<Object>> running = new ConcurrentLinkedQueue<>();
     AtomicInteger attempts = new AtomicInteger();
     RetryBudget budget = RetryBudget.of(1, 100);
-    IntStream.range(0, 60).forEach(token -> budget.charge(timers));
+    IntStream.range(0, 60).forEach(token -> budget.bucket.charge(timers));
     var builder =
         Retry.builder(constant(ofHours(1)))
             .clock(timers)
@@ -173,7 +173,7 @@ class StressTest extends Fixture {
     assertThat(registeredOn(cancellation) + registeredOn(shutdown)).isZero();
     // Every retry that ran cost a token, except a successful one, whose call earned one.
     int success = heard.finishes.get(0).outcome() == Outcome.SUCCESS ? 1 : 0;
-    assertThat(budget.tokens(timers))
+    assertThat(budget.bucket.tokens(timers))
         .isEqualTo(40.0 + success - Math.max(0, attempts.get() - 1 - success));
   }
 

@@ -13,6 +13,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.retry.internal.time.SystemClock;
 import dev.retry.internal.time.Threads;
 import java.lang.reflect.Method;
 import java.net.URL;

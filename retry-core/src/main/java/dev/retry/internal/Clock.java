@@ -1,6 +1,7 @@
 package dev.retry.internal;
 
 import dev.retry.RetryClock;
+import dev.retry.internal.time.SystemClock;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
@@ -15,19 +16,28 @@ public non-sealed interface Clock extends RetryClock {
   /** Blocks for a positive time, or until the thread is unparked and {@code cancelled} holds. */
   void sleep(Duration wait, BooleanSupplier cancelled);
 
-  /** Runs a task that is quick and ours after a positive time, perhaps before this returns. */
+  /**
+   * Runs a task after a time, perhaps before this returns. The task must not run the user's code.
+   */
   Future<?> schedule(Duration wait, Runnable task);
 
-  /** The time that has passed for every call: on a {@link Skipping} clock, without the waits. */
+  /**
+   * The time that has passed for every call. On a {@link Skipping} clock it leaves out the waits.
+   */
   static long commonTime(Clock clock) {
     return clock instanceof Skipping skipping ? skipping.advanced.get() : clock.nanoTime();
   }
 
-  /** A clock whose waits return at once. Each is time only for its own call and those around it. */
+  /** The clock for timeouts and queues, which a virtual clock would end at once. */
+  static Clock realTime(Clock clock) {
+    return clock instanceof World ? clock : SystemClock.INSTANCE;
+  }
+
+  /** A clock whose waits return at once. A wait counts only for its call and those around that. */
   abstract class Skipping implements Clock {
     private final AtomicLong advanced;
 
-    /** The counter has the time that has passed by other means than waits. */
+    /** The counter holds the time that has passed apart from the waits. */
     protected Skipping(AtomicLong advanced) {
       this.advanced = advanced;
     }

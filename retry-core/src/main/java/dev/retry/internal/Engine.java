@@ -1,9 +1,13 @@
 package dev.retry.internal;
 
-import dev.retry.CircuitBreaker;
 import dev.retry.Retry;
+import dev.retry.internal.limit.Circuit;
+import dev.retry.internal.limit.Dependencies;
+import dev.retry.internal.limit.Readiness;
 import dev.retry.internal.policy.Decision;
+import dev.retry.internal.policy.GivenWarnings;
 import dev.retry.internal.policy.Host;
+import dev.retry.internal.policy.Policy;
 import dev.retry.internal.spi.AsyncCall;
 import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.CallerContext;
@@ -16,66 +20,121 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What is inside one {@link Retry}: its settings, and the ways to run an operation under them. */
+/**
+ * The inside of one {@link Retry}, as the starters use it: its settings, and the ways to run an
+ * operation under them.
+ */
 public interface Engine {
 
   static Engine of(Retry retry) {
     return ((Shell) retry).engine;
   }
 
-  /** Runs a blocking call. Throws whatever the operation does. */
+  // Calls that wait in memory.
+
+  /** Runs a blocking call, and throws whatever the operation throws. */
   <A> @Nullable Object call(Invoker<A> invoker, A operation);
 
-  /** Starts a call whose operation returns stages. */
+  /** Starts a call whose operation returns a {@code CompletionStage}. */
   <A> CompletableFuture<?> callAsync(Invoker<A> invoker, A operation);
 
-  /** Prepares a call for another asynchronous type. */
+  /** Prepares a call for any other asynchronous type. */
   <A> AsyncCall prepare(Invoker<A> invoker, A operation, Channel channel, CallerContext context);
 
-  /** Makes the next attempt of a stored call on this thread, if one may start. Never throws. */
+  // Calls that wait in a table. None of these methods waits or throws.
+
+  /**
+   * Tells how many stored calls of a key could start now. Nothing is taken, but if no place is
+   * free, the next place that is their turn is kept for half a second.
+   *
+   * @param onChange runs once when such a place is kept, or when the circuit closes. It may run
+   *     under a lock, so it must only signal another thread. It replaces the key's earlier task
+   */
+  Readiness readiness(@Nullable String key, Runnable onChange);
+
+  /** Makes the next attempt of a stored call on this thread, if one may start. */
   <A> Step step(Invoker<A> invoker, A operation, Progress progress);
 
   /**
-   * Counts the next attempt of a stored call as failed, since whoever made it died. Only a limit
-   * can end the call. Never throws.
+   * Counts the next attempt of a stored call as failed, because the process that made it has died.
+   * Only a limit can then end the call.
    */
   <A> Step lost(Invoker<A> invoker, A operation, Progress progress, Throwable why);
 
+  /** Ends a stored call whose deadline has passed. Its fallback may answer. */
+  <A> Step expire(Invoker<A> invoker, A operation, Progress progress);
+
+  // Settings and state.
+
   /**
-   * What follows one more failure, by the settings alone: no budget, breaker or listener is asked.
+   * Decides what follows one more failure, by the settings alone. No budget, breaker or listener is
+   * asked.
    *
    * @param before the failures before this one
-   * @param elapsed since the first attempt began
-   * @param failure null for a rejected value, or if it is not known
+   * @param elapsed the time since the first attempt began
+   * @param failure null for a rejected value, or if the failure is not known
    */
   Decision decide(AttemptCounts before, Duration elapsed, @Nullable Throwable failure);
 
   /** The clock of the calls. */
   Clock clock();
 
-  /** The balance of the budget, if there is one. */
+  /** The balance of the budget of the calls without a key, if there is a budget. */
   OptionalDouble tokens();
 
-  @Nullable CircuitBreaker breaker();
+  /** The circuit of the calls without a key, if there is a breaker. */
+  @Nullable Circuit breaker();
 
-  /** A copy with what a framework adds. */
-  Retry hostedBy(Host host);
+  /** A copy with one more edit of the settings. The builder's methods are such edits too. */
+  Retry with(Consumer<Policy> edit);
+
+  /** A copy whose calls all have this key. It is cheap enough to make for each call. */
+  Retry forKey(@Nullable String key);
 
   /**
-   * A copy for one place in the application.
-   *
-   * @param method {@code Class.method} of an annotated method, or null
-   * @param retryOn replaces {@link Host#retryOn} unless it is empty
+   * A copy whose settings {@link #replace} can swap, and whose calls are limited by these
+   * dependencies. Copies of that copy follow each swap.
    */
-  Retry placed(@Nullable String method, List<Class<? extends Throwable>> retryOn, Guard guard);
+  Retry replaceable(Dependencies dependencies);
 
-  /** A copy whose settings {@link #replace} can swap. Copies of that copy follow it. */
-  Retry replaceable();
-
-  /** Takes all settings of another retry at once. Only for the result of {@link #replaceable}. */
+  /** Takes all settings of another retry at once. Only a result of {@link #replaceable} can. */
   void replace(Retry next);
+
+  default Retry replaceable() {
+    return replaceable(new Dependencies());
+  }
+
+  default Retry hostedBy(Host host) {
+    return with(
+        policy -> {
+          policy.off = host.isOff();
+          policy.configuredRetryOn = host.retryOn();
+          policy.configuredCases = host.cases();
+          policy.rule = host.rule();
+          policy.afterCommit = host.afterCommit();
+          policy.shutdown = host.shutdown();
+          policy.callerContext = host::capture;
+          policy.onRefusal = host::refused;
+          policy.log = host::log;
+        });
+  }
+
+  default Retry placed(
+      @Nullable String method, List<Class<? extends Throwable>> retryOn, Guard guard) {
+    var warnings = new GivenWarnings();
+    return with(
+        policy -> {
+          policy.method = method;
+          policy.guard = guard;
+          policy.warnings = warnings;
+          if (!retryOn.isEmpty()) {
+            policy.configuredRetryOn = retryOn;
+          }
+        });
+  }
 
   /** The superclass of {@link Retry}, which keeps the engine out of its API. */
   abstract class Shell {

@@ -7,13 +7,26 @@ import dev.retry.internal.Log;
 import java.lang.System.Logger.Level;
 import java.util.List;
 
-/** Tells several listeners in order. One that throws disturbs neither the others nor the call. */
+/**
+ * Tells several listeners in order. A listener that throws disturbs neither the others nor the
+ * call.
+ */
 public final class Listeners implements RetryListener {
 
   private final RetryListener[] all;
 
   public Listeners(List<RetryListener> all) {
     this.all = all.toArray(RetryListener[]::new);
+  }
+
+  /** Whether the listener has its own {@code onFinish}. A lambda, for one, does not. */
+  static boolean hearsFinish(RetryListener listener) {
+    try {
+      return listener.getClass().getMethod("onFinish", FinishedCall.class).getDeclaringClass()
+          != RetryListener.class;
+    } catch (NoSuchMethodException | LinkageError hidden) {
+      return true; // A native image may have no reflection for the class.
+    }
   }
 
   public List<RetryListener> asList() {

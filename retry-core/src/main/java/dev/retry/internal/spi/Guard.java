@@ -30,8 +30,9 @@ public interface Guard {
     void exit();
 
     /**
-     * Asked after the {@link #exit} of a blocking attempt unless a first one has plainly succeeded,
-     * and used from then on. So a watch that a thread reuses allocates only now.
+     * Returns the watch to use from now on. It is asked just before the {@link #exit} of a blocking
+     * attempt, unless a first attempt has plainly succeeded. So a guard can share one watch among
+     * attempts, and allocate only now.
      */
     default Watch keep() {
       return this;
@@ -51,6 +52,11 @@ public interface Guard {
      * @param failure after a timeout it has what the attempt threw, if anything, as suppressed
      */
     boolean forbids(Throwable failure, AfterCommit afterCommit);
+
+    /** Why {@link #forbids} said yes, and the cure, as a clause for a dead letter. */
+    default @Nullable String reason() {
+      return null;
+    }
 
     /** A retry follows: after a {@link #forbids} that said no, or after a rejected value. */
     default void retrying() {}

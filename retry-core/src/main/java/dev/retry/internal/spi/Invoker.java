@@ -14,19 +14,27 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface Invoker<A> {
 
-  /** The attempt is null unless it {@link #needsAttempt}. */
+  /** Makes one attempt. The second argument is null unless {@link #needsAttempt} is true. */
   @Nullable Object attempt(A operation, @Nullable Attempt attempt) throws Throwable;
 
   default boolean needsAttempt() {
     return false;
   }
 
-  /** Which values end the call; all, if null. */
+  /**
+   * The key of a call, or null if it has none. It is asked once for each call. What it throws
+   * reaches the caller before any attempt.
+   */
+  default @Nullable String key(A operation) {
+    return null;
+  }
+
+  /** The condition that a value must meet to end the call. If it is null, every value does. */
   default @Nullable Predicate<@Nullable Object> accepted() {
     return null;
   }
 
-  /** If not, {@link #recovery} is never asked. */
+  /** Whether there is any fallback. If not, {@link #recovery} is never asked. */
   default boolean hasFallback() {
     return false;
   }
@@ -48,7 +56,9 @@ public interface Invoker<A> {
   interface Recovery {
     @Nullable Object recover() throws Throwable;
 
-    /** If not, nobody gets the last rejected value, and it is closed. */
+    /**
+     * Whether the fallback gets the limit's exception. If not, the last rejected value is closed.
+     */
     default boolean getsLimit() {
       return true;
     }

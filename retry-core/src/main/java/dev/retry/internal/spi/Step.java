@@ -1,29 +1,53 @@
 package dev.retry.internal.spi;
 
 import dev.retry.Outcome;
-import dev.retry.internal.Engine;
+import dev.retry.internal.limit.Hold;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** What became of a stored call in one {@link Engine#step}. Listeners have been told. */
+/** What became of a stored call in one step. */
 public sealed interface Step {
 
-  /** It succeeded, or its fallback returned. */
-  record Done() implements Step {}
+  /**
+   * Tells the listeners that the call has ended, if it has. Call this once the end is written down,
+   * so that a call whose end is lost, and that runs again, is not reported twice.
+   */
+  default void report() {}
 
-  /** The attempt failed, and the next is due after the delay. */
+  /** The call has succeeded, or its fallback has returned. */
+  record Done(Runnable reporter) implements Step {
+    @Override
+    public void report() {
+      reporter.run();
+    }
+  }
+
+  /** The attempt has failed, and the next one is due after the delay. */
   record Again(AttemptCounts tally, Duration delay, Throwable failure) implements Step {}
 
-  /**
-   * No attempt was counted: retries are off, the budget has no token or turn, the circuit is open,
-   * or the application is shutting down.
-   */
-  record PutOff() implements Step {}
+  /** No attempt was counted, and the call has to wait until the hold is over. */
+  record Held(Hold hold) implements Step {}
 
   /**
-   * A limit or a hard stop that no fallback answered.
+   * The call has ended at a limit or a hard stop, and no fallback has answered.
    *
-   * @param failure the fallback's if that threw, else the attempt's; null if no attempt was made
+   * @param reason why it ended, as a clause such as "no attempts left"
+   * @param committed whether the rules on commits ended it, so that a redrive could write twice
+   * @param failure that of this step's attempt, or null if the step made none
+   * @param fallbackFailure what the fallback threw, or null if none ran
    */
-  record Dead(AttemptCounts tally, Outcome outcome, @Nullable Throwable failure) implements Step {}
+  record Dead(
+      AttemptCounts tally,
+      Outcome outcome,
+      String reason,
+      boolean committed,
+      @Nullable Throwable failure,
+      @Nullable Throwable fallbackFailure,
+      Runnable reporter)
+      implements Step {
+    @Override
+    public void report() {
+      reporter.run();
+    }
+  }
 }

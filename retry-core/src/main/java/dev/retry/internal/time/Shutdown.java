@@ -46,12 +46,19 @@ public final class Shutdown {
     wakeAll();
   }
 
-  /** Has every waiting call look at its settings and at this again. */
-  public void wakeAll() {
+  private void wakeAll() {
     waiters.forEach(Waiter::wake);
   }
 
-  /** A call that is held for a turn cannot tell beforehand whether it will outlast the grace. */
+  /**
+   * Has every waiting call look at its settings again. That happens on workers, because a call that
+   * ends runs its fallback.
+   */
+  public void settingsChanged() {
+    waiters.forEach(waiter -> Threads.execute(waiter::wake));
+  }
+
+  /** A queued call cannot tell beforehand whether it will outlast the grace. */
   private synchronized void wakeAtDeadline() {
     if (graceTimer == null && !ended) {
       graceTimer = Threads.schedule(deadline - System.nanoTime() + 1, this::wakeAll);
@@ -62,7 +69,7 @@ public final class Shutdown {
     endedCalls.incrementAndGet();
   }
 
-  /** How many calls it has ended. Those that it has just woken get a second to say so. */
+  /** How many calls the shutdown has ended. Calls that it has just woken get a second to end. */
   public int ended() {
     for (int millis = 0; millis < 1000 && ended && !waiters.isEmpty(); millis++) {
       LockSupport.parkNanos(1_000_000);

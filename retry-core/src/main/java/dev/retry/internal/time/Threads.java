@@ -3,19 +3,14 @@ package dev.retry.internal.time;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.util.Queue;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The library's own threads: one timer, which only hands tasks on, and workers for the user's code.
- * All are daemons that start on first use and end when idle.
+ * All are daemons that start on first use and end when they are idle.
  */
 public final class Threads {
 
@@ -26,22 +21,11 @@ public final class Threads {
   private static final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, TimerThread::new);
 
-  /**
-   * The pool is the JDK's cached one, since any attempt may block, and on one that is still due.
-   */
-  private static final ThreadPoolExecutor workers =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
+  private static final WorkerPool workers =
+      new WorkerPool(
+          task -> new OwnThread(task, "retry-worker-" + workerNumber.incrementAndGet()),
           IDLE_SECONDS,
-          SECONDS,
-          new SynchronousQueue<>(),
-          task -> new OwnThread(task, "retry-worker-" + workerNumber.incrementAndGet()));
-
-  /** Lets a worker take a burst of quick tasks without a thread switch for each. */
-  private static final Queue<Runnable> due = new ConcurrentLinkedQueue<>();
-
-  private static final AtomicBoolean workerIsComing = new AtomicBoolean();
+          timer);
 
   static {
     timer.setRemoveOnCancelPolicy(true);
@@ -51,7 +35,7 @@ public final class Threads {
 
   private Threads() {}
 
-  /** The task runs on the timer, so it must be quick and ours. */
+  /** Runs a task on the timer, so the task must be quick and must not run the user's code. */
   public static Future<?> schedule(long nanos, Runnable task) {
     return task instanceof Task own
         ? timer.schedule((Callable<?>) own, nanos, NANOSECONDS)
@@ -62,36 +46,24 @@ public final class Threads {
     return Thread.currentThread() instanceof TimerThread;
   }
 
-  /** Has a worker start the task, whatever the others are doing. */
+  /** Has a worker start the task, whatever the other workers are doing. */
   public static void execute(Runnable task) {
-    due.add(task);
-    callWorker();
+    workers.execute(task);
   }
 
-  private static void callWorker() {
-    if (!due.isEmpty() && !workerIsComing.get() && workerIsComing.compareAndSet(false, true)) {
-      try {
-        workers.execute(Threads::work);
-      } catch (OutOfMemoryError noThread) {
-        workerIsComing.set(false);
-        var unused = timer.schedule(Threads::callWorker, 1, SECONDS);
-      }
-    }
-  }
-
-  private static void work() {
-    workerIsComing.set(false);
-    for (Runnable task = due.poll(); task != null; task = due.poll()) {
-      callWorker(); // For the rest, in case this one blocks.
-      var unused = Thread.interrupted();
+  /** Runs a task that may reach the user's code: on this thread, unless this is the timer. */
+  public static void offTimer(Runnable task) {
+    if (onTimer()) {
+      execute(task);
+    } else {
       task.run();
     }
   }
 
-  /** Runs a task that may reach the user's code: here, unless this is the timer. */
-  public static void offTimer(Runnable task) {
+  /** As {@link #offTimer}, for a timeout. It also fires when the process can start no thread. */
+  public static void fireTimeout(Runnable task) {
     if (onTimer()) {
-      execute(task);
+      workers.executeTimeout(task);
     } else {
       task.run();
     }
@@ -106,7 +78,7 @@ public final class Threads {
     }
   }
 
-  /** Inherits nothing from whichever caller happened to start it. */
+  /** A thread that inherits nothing from whichever caller happened to start it. */
   private static class OwnThread extends Thread {
     OwnThread(Runnable task, String name) {
       super(null, task, name, 0, false);

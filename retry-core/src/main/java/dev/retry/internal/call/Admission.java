@@ -1,0 +1,481 @@
+package dev.retry.internal.call;
+
+import dev.retry.internal.ApiAccess;
+import dev.retry.internal.limit.BudgetPermit;
+import dev.retry.internal.limit.Circuit;
+import dev.retry.internal.limit.Dependencies;
+import dev.retry.internal.limit.Dependency;
+import dev.retry.internal.limit.Hold;
+import dev.retry.internal.limit.Limits;
+import dev.retry.internal.limit.Place;
+import dev.retry.internal.limit.Places;
+import dev.retry.internal.limit.Readiness;
+import dev.retry.internal.limit.TokenBucket;
+import dev.retry.internal.policy.Causes;
+import dev.retry.internal.policy.Decider;
+import dev.retry.internal.policy.Policy;
+import dev.retry.internal.time.Waiter;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one place that says whether an attempt may start, and that holds what the attempt was given.
+ *
+ * <p>It asks in this order: the circuit, the budget's token and turn, a place and the pause, and
+ * last the circuit's permit. So a call does not queue for an attempt that would be refused, and a
+ * probe starts as soon as it has its permit.
+ *
+ * <p>A call has one admission from when it first needs one until it ends. A call under no limit has
+ * none. Only the thread that owns the call changes it; the volatile fields are read by nested calls
+ * and by threads that wake the call.
+ */
+final class Admission {
+
+  private final @Nullable Dependencies strategy;
+
+  /** Null in plain Java. */
+  private final @Nullable Dependency dependency;
+
+  private final @Nullable EnclosingAttempt enclosing;
+
+  private volatile @Nullable BudgetPermit budgetPermit;
+  private volatile @Nullable Place place;
+  private volatile Circuit.@Nullable Permit circuitPermit;
+
+  /** The circuit that gave the permit, or that refused one. */
+  private @Nullable Circuit circuit;
+
+  /** Whether the permit is that of an enclosing probe, which this attempt cannot cancel. */
+  private boolean borrowsProbe;
+
+  private volatile boolean hasQueued;
+  private long queuedSince = Call.UNTIMED;
+  private boolean closed;
+
+  Admission(
+      @Nullable Dependencies strategy, @Nullable String key, @Nullable EnclosingAttempt enclosing) {
+    this.strategy = strategy;
+    this.dependency = strategy == null ? null : strategy.retain(key);
+    this.enclosing = enclosing;
+  }
+
+  // What applies to a call.
+
+  /** Whether anything could refuse or delay a first attempt. If not, it starts without asking. */
+  static boolean limitsFirstAttempts(Policy policy, @Nullable Dependencies strategy) {
+    return policy.usersCircuit != null
+        || (strategy != null && strategy.limits().limitsFirstAttempts());
+  }
+
+  /** Whether anything could refuse or delay any attempt. */
+  static boolean limitsAnything(Policy policy, @Nullable Dependencies strategy) {
+    return limitsFirstAttempts(policy, strategy)
+        || budgetOf(policy, strategy == null ? null : strategy.withoutKey()) != null;
+  }
+
+  static @Nullable TokenBucket budgetOf(Policy policy, @Nullable Dependency dependency) {
+    return policy.usersBudget != null || dependency == null || !policy.usesBudget
+        ? policy.usersBudget
+        : dependency.budget();
+  }
+
+  static @Nullable Circuit circuitOf(Policy policy, @Nullable Dependency dependency) {
+    return policy.usersCircuit != null || dependency == null
+        ? policy.usersCircuit
+        : dependency.circuit();
+  }
+
+  private Limits limits() {
+    return dependency == null ? Limits.NONE : dependency.limits();
+  }
+
+  /** What {@link #askWithoutWaiting} would answer for the stored calls of a key. */
+  static Readiness readiness(
+      Policy policy, @Nullable Dependencies strategy, @Nullable String key, Runnable onChange) {
+    if (policy.shutdown != null && policy.shutdown.hasBegun()) {
+      return Readiness.held(Hold.of(Hold.Reason.SHUTDOWN));
+    }
+    Readiness ready =
+        policy.off ? Readiness.retriesHeld(Hold.of(Hold.Reason.RETRIES_OFF)) : Readiness.FREE;
+    if (!limitsAnything(policy, strategy)) {
+      return ready;
+    }
+    var admission = new Admission(strategy, key, null);
+    try {
+      return ready.and(admission.readiness(policy, onChange));
+    } finally {
+      admission.close();
+    }
+  }
+
+  private Readiness readiness(Policy policy, Runnable onChange) {
+    if (limits().forcedOpen()) {
+      return Readiness.held(Hold.of(Hold.Reason.FORCED_OPEN));
+    }
+    Circuit breaker = circuitOf(policy, dependency);
+    Readiness ready = breaker == null ? Readiness.FREE : breaker.readiness(policy.clock);
+    if (dependency != null && breaker != null && breaker.isOpen()) {
+      dependency.whenCircuitCloses(onChange);
+    }
+    TokenBucket budget = budgetOf(policy, dependency);
+    ready = budget == null ? ready : ready.and(budget.readiness(policy.clock));
+    return dependency == null || ready.firstAttempts() == 0
+        ? ready
+        : ready.and(dependency.placesForStoredCalls(policy.maxRetryAfter, onChange));
+  }
+
+  // Before an attempt.
+
+  /** Asks for a retry before its wait begins. Returns null if it is granted, and else why not. */
+  Hold.@Nullable Reason askToRetry(Policy policy) {
+    circuit = circuitOf(policy, dependency);
+    if (limits().forcedOpen()) {
+      return Hold.Reason.FORCED_OPEN;
+    }
+    if (circuit != null && circuit.isOpen()) {
+      return Hold.Reason.CIRCUIT_OPEN;
+    }
+    return takeToken(policy) ? null : Hold.Reason.NO_BUDGET;
+  }
+
+  private boolean takeToken(Policy policy) {
+    TokenBucket budget = budgetOf(policy, dependency);
+    budgetPermit = budget == null ? null : BudgetPermit.request(budget, policy.clock);
+    return budget == null || budgetPermit != null;
+  }
+
+  /**
+   * Asks whether the attempt of a waiting caller may start. Returns null if so, and else why not.
+   * The call then ends, unless {@link #mustWait} says that it is queued.
+   *
+   * @param call is asked for the time that it has left, and told of a pause that is skipped
+   */
+  Hold.@Nullable Reason ask(Policy policy, Call<?> call) {
+    Hold.Reason refusal = refusalBeforePlace(policy);
+    if (refusal == null && !awaitPlace(policy, call)) {
+      refusal = Objects.requireNonNull(place).awaited();
+    }
+    return refusal != null ? refusal : takeCircuitPermit(policy);
+  }
+
+  /** As {@link #ask}, for a stored call. It asks for its token only now, and never queues. */
+  Hold.@Nullable Reason askWithoutWaiting(Policy policy, boolean isRetry) {
+    Hold.Reason refusal = isRetry && !takeToken(policy) ? Hold.Reason.NO_BUDGET : null;
+    if (refusal == null) {
+      refusal = refusalBeforePlace(policy);
+    }
+    if (refusal == null && dependency != null && limits().hasQueue()) {
+      Place taken = dependency.places().takeForStoredCall(policy.maxRetryAfter);
+      place = taken;
+      if (taken == null || taken.isPaused()) {
+        refusal = dependency.isPaused() ? Hold.Reason.PAUSED : Hold.Reason.NO_PLACE;
+      }
+    }
+    return refusal != null ? refusal : takeCircuitPermit(policy);
+  }
+
+  private Hold.@Nullable Reason refusalBeforePlace(Policy policy) {
+    circuit = circuitOf(policy, dependency);
+    if (limits().forcedOpen()) {
+      return Hold.Reason.FORCED_OPEN;
+    }
+    if (circuit != null
+        && circuit.isOpen()
+        && enclosingProbe() == null
+        && circuit.refuses(policy.clock)) {
+      return Hold.Reason.CIRCUIT_OPEN;
+    }
+    BudgetPermit permit = budgetPermit;
+    if (permit != null && permit.isRevoked()) {
+      return Hold.Reason.NO_BUDGET;
+    }
+    return permit == null || permit.takeTurn(this::enclosingPermits) ? null : Hold.Reason.NO_TURN;
+  }
+
+  /**
+   * Returns whether the attempt has a place, or needs none. If not, its request is in the field.
+   */
+  private boolean awaitPlace(Policy policy, Call<?> call) {
+    Place known = place;
+    if (known != null) {
+      if (known.state() == Place.State.QUEUED || known.state() == Place.State.EXPIRED) {
+        return false;
+      }
+      call.countWait(policy.clock, known.skipped());
+      if (known.isHeld() && !known.isPaused()) {
+        return true;
+      }
+      releasePlace();
+    }
+    if (dependency == null || !limits().hasQueue()) {
+      return true;
+    }
+    Places places = dependency.places();
+    Place lender = enclosing == null ? null : enclosingPlace(places);
+    place = lender == null ? places.tryTake(policy.maxRetryAfter) : null;
+    if (place != null) {
+      return true;
+    }
+    Place asked = places.request(lender, policy.maxRetryAfter, patience(policy, call));
+    place = asked;
+    if (asked.isHeld()) {
+      call.countWait(policy.clock, asked.skipped());
+      return true;
+    }
+    // The holder of a place may be waiting for this retry's turn, so the turn must not last.
+    startTurn();
+    return false;
+  }
+
+  /** How long the attempt may still wait, by {@code max-queue-time} and {@code give-up-after}. */
+  private Duration patience(Policy policy, Call<?> call) {
+    long now = policy.realTime().nanoTime();
+    queuedSince = queuedSince == Call.UNTIMED ? now : queuedSince;
+    Duration left = limits().maxQueueTime().minusNanos(now - queuedSince);
+    Duration callsLeft = call.timeLeft(policy);
+    left = callsLeft != null && callsLeft.compareTo(left) < 0 ? callsLeft : left;
+    return left.isNegative() ? Duration.ZERO : left;
+  }
+
+  private Hold.@Nullable Reason takeCircuitPermit(Policy policy) {
+    if (circuit != null) {
+      Circuit.Permit permit = circuit.isOpen() ? enclosingProbe() : null;
+      borrowsProbe = permit != null;
+      circuitPermit = permit != null ? permit : circuit.admit(policy.clock);
+      if (circuitPermit == null) {
+        return Hold.Reason.CIRCUIT_OPEN;
+      }
+    }
+    queuedSince = Call.UNTIMED;
+    hasQueued = false;
+    startTurn();
+    return null;
+  }
+
+  private void startTurn() {
+    BudgetPermit permit = budgetPermit;
+    if (permit != null) {
+      permit.startTurn();
+    }
+  }
+
+  // What nested calls borrow, because the attempt around them cannot end before they have.
+
+  /** Whether this attempt holds anything that a nested call may need. */
+  boolean canLend() {
+    Circuit.Permit permit = circuitPermit;
+    return budgetPermit != null
+        || place != null
+        || (permit != null && circuit != null && circuit.isProbing(permit));
+  }
+
+  private List<BudgetPermit> enclosingPermits() {
+    return EnclosingAttempt.admissionsAround(enclosing).stream()
+        .map(outer -> outer.budgetPermit)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  private @Nullable Place enclosingPlace(Places places) {
+    for (Admission outer : EnclosingAttempt.admissionsAround(enclosing)) {
+      Place held = outer.place;
+      if (held != null && places.canLend(held)) {
+        return held;
+      }
+    }
+    return null;
+  }
+
+  private Circuit.@Nullable Permit enclosingProbe() {
+    for (Admission outer : EnclosingAttempt.admissionsAround(enclosing)) {
+      Circuit.Permit permit = outer.circuitPermit;
+      if (permit != null && circuit != null && circuit.isProbing(permit)) {
+        return permit;
+      }
+    }
+    return null;
+  }
+
+  // While the call is queued.
+
+  /** Whether this answer of {@link #ask} means that the call is queued, and has not ended. */
+  boolean mustWait(Hold.Reason reason) {
+    Place asked = place;
+    boolean forPlace = reason == Hold.Reason.NO_PLACE || reason == Hold.Reason.PAUSED;
+    return reason == Hold.Reason.NO_TURN
+        || (forPlace && asked != null && asked.state() != Place.State.EXPIRED);
+  }
+
+  /**
+   * Has {@code askAgain} run once, when it is worth asking again. That task may run under a lock.
+   *
+   * @param timeLeft what is left of the call's time limit. The waiter is woken when it is over
+   */
+  void await(@Nullable Duration timeLeft, Waiter waiter, Runnable askAgain) {
+    hasQueued = true;
+    Place asked = place;
+    if (asked != null) {
+      asked.whenAnswered(askAgain);
+    } else {
+      Objects.requireNonNull(budgetPermit).awaitTurn(timeLeft, waiter, askAgain);
+    }
+  }
+
+  /** Whether the next attempt has had to queue. */
+  boolean hasQueued() {
+    return hasQueued;
+  }
+
+  /** Whether the call's time limit has passed while it waited for a turn. */
+  boolean isOverdue() {
+    BudgetPermit permit = budgetPermit;
+    return permit != null && permit.isOverdue();
+  }
+
+  /** What the call is queued for, if that is a place or the end of a pause. */
+  Hold.@Nullable Reason queuedFor() {
+    Place asked = place;
+    return asked == null || !hasQueued ? null : asked.awaited();
+  }
+
+  @Nullable Circuit circuit() {
+    return circuit;
+  }
+
+  // After an attempt.
+
+  /** The dependency has answered, although a stream may go on and keep its place. */
+  void answered(Policy policy) {
+    count(policy, false, null);
+    BudgetPermit permit = budgetPermit;
+    if (permit != null) {
+      permit.freeTurn();
+    }
+  }
+
+  /** The attempt has succeeded, and with it the call. */
+  void succeeded(Policy policy) {
+    count(policy, false, null);
+    close();
+    reward(policy, dependency);
+  }
+
+  static void reward(Policy policy, @Nullable Dependency dependency) {
+    TokenBucket budget = budgetOf(policy, dependency);
+    if (budget != null) {
+      budget.reward(policy.clock);
+    }
+  }
+
+  /** Pauses the other attempts, if the failure asks for a wait and that is shared. */
+  void shareRequestedWait(Policy policy, Throwable failure) {
+    if (dependency != null && limits().shareRetryAfter()) {
+      Duration wait = Decider.requestedWaitOrNull(policy, failure);
+      if (wait != null && wait.compareTo(Duration.ZERO) > 0) {
+        dependency.places().pause(wait);
+      }
+    }
+  }
+
+  /**
+   * The attempt has not succeeded.
+   *
+   * @param countsAsFailure false for a hard stop, which is an answer to the circuit
+   */
+  void failed(Policy policy, boolean countsAsFailure, @Nullable Throwable failure) {
+    count(policy, countsAsFailure, failure);
+    chargeAndFreePlace();
+  }
+
+  /** The attempt was cancelled, so it says nothing about the dependency. */
+  void cancelled(Policy policy) {
+    Circuit.Permit permit = circuitPermit;
+    circuitPermit = null;
+    if (permit != null && circuit != null && !borrowsProbe) {
+      circuit.forget(permit, policy.clock);
+    }
+    chargeAndFreePlace();
+  }
+
+  private void chargeAndFreePlace() {
+    BudgetPermit permit = budgetPermit;
+    budgetPermit = null;
+    if (permit != null) {
+      permit.charge();
+    }
+    releasePlace();
+  }
+
+  private void count(Policy policy, boolean failed, @Nullable Throwable failure) {
+    Circuit.Permit permit = circuitPermit;
+    circuitPermit = null;
+    if (permit != null && circuit != null) {
+      boolean counts = failed && !isOwnRefusal(circuit, permit, failure);
+      String change = circuit.count(permit, counts, policy.clock);
+      if (change != null) {
+        circuitChanged(policy, circuit.isOpen(), change);
+      }
+    }
+    Place held = place;
+    if (held != null && !failed) {
+      held.answered();
+    }
+  }
+
+  /**
+   * Whether a probe has failed only because the circuit refused a call inside it. That happens when
+   * the inner call starts on another thread, and counting it would keep the circuit open for ever.
+   */
+  private static boolean isOwnRefusal(
+      Circuit circuit, Circuit.Permit permit, @Nullable Throwable failure) {
+    return circuit.isProbing(permit)
+        && Causes.any(failure, link -> ApiAccess.get().isRefusalBy(link, circuit));
+  }
+
+  private void circuitChanged(Policy policy, boolean isOpen, String change) {
+    if (dependency != null && isOpen) {
+      dependency.places().dismissAll();
+    } else if (dependency != null) {
+      dependency.recovered();
+    }
+    String key = dependency == null || policy.usersCircuit != null ? null : dependency.shownKey();
+    Level level = isOpen ? Level.WARNING : Level.INFO;
+    if (key == null || strategy == null) {
+      policy.log.accept(level, "The circuit of " + policy.name + " " + change + ".");
+      return;
+    }
+    String line = "The circuit of " + policy.name + " for the key \"" + key + "\" " + change + ".";
+    int heldBack = isOpen ? strategy.takeTurnToWarn() : 0;
+    policy.log.accept(
+        heldBack < 0 ? Level.DEBUG : level,
+        heldBack > 0 ? line + " Warnings on keys held back since the last one: " + heldBack : line);
+  }
+
+  private void releasePlace() {
+    Place held = place;
+    if (held != null) {
+      place = null;
+      held.release();
+    }
+  }
+
+  /** The call has ended. Gives back whatever it still holds; a retry that never ran is refunded. */
+  void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    BudgetPermit permit = budgetPermit;
+    if (permit != null) {
+      budgetPermit = null;
+      permit.refund();
+    }
+    releasePlace();
+    if (dependency != null) {
+      dependency.release();
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package dev.retry.internal.call;
+
+import dev.retry.Retry;
+import dev.retry.Strategy;
+import dev.retry.internal.Clock;
+import dev.retry.internal.policy.ArgumentChecks;
+import dev.retry.internal.policy.Policy;
+import dev.retry.internal.spi.Guard;
+import dev.retry.internal.spi.Invoker;
+import dev.retry.internal.time.Waiter;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a call on the caller's thread. A first attempt under no limit runs without any object, so a
+ * success allocates nothing. The loop's object is made once the call needs one.
+ */
+public final class BlockingLoop<A> extends Call<A> implements Waiter {
+
+  private final Thread thread = Thread.currentThread();
+  private final @Nullable Predicate<@Nullable Object> accepted;
+  private volatile boolean shouldAskAgain;
+
+  private BlockingLoop(
+      RetryEngine engine,
+      @Nullable Strategy bare,
+      Invoker<A> invoker,
+      A operation,
+      @Nullable Predicate<@Nullable Object> accepted,
+      long startTime) {
+    super(
+        bare == null ? engine : RetryEngine.of(bare),
+        invoker,
+        operation,
+        EnclosingAttempt.current(),
+        startTime);
+    this.accepted = accepted;
+  }
+
+  /**
+   * Runs a call. It throws the operation's checked exceptions, which the public method that calls
+   * it declares.
+   *
+   * @param bare a strategy that is called without a {@link Retry}; the engine is then the plain one
+   */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"}) // T may be nullable.
+  public static <A, T extends @Nullable Object> T call(
+      RetryEngine engine,
+      @Nullable Strategy bare,
+      Invoker<A> invoker,
+      A operation,
+      @Nullable Predicate<@Nullable Object> accepted) {
+    ArgumentChecks.notNull("operation", operation);
+    Policy policy = engine.current();
+    long startTime = startTime(policy);
+    String key = engine.keyOf(invoker, operation);
+    if (key != null || needsObjects(engine, policy, invoker)) {
+      var loop = new BlockingLoop<>(engine, bare, invoker, operation, accepted, startTime);
+      loop.identify(key, null);
+      return (T) loop.run(null);
+    }
+
+    // This does what RunningAttempt.invoke does, without its objects.
+    Object[] cell = policy.method == null ? null : CurrentAttempt.cell();
+    Object outer = cell == null ? null : CurrentAttempt.swap(cell, CurrentAttempt.FIRST);
+    Guard.Watch watch = policy.guard.watch(null);
+    if (watch != null) {
+      watch.enter();
+    }
+    Object value = null;
+    Throwable failure = null;
+    try {
+      value = invoker.attempt(operation, null);
+    } catch (Throwable thrown) {
+      failure = thrown;
+    }
+    if (watch != null) {
+      watch = failure != null || accepted != null ? watch.keep() : watch;
+      watch.exit();
+    }
+    String id =
+        cell != null && CurrentAttempt.swap(cell, outer) instanceof String made ? made : null;
+    Rejection rejection = failure == null ? Rejection.of(value, accepted) : null;
+    if (failure == null && rejection == null) {
+      Admission.reward(policy, engine.withoutKey());
+      policy.reportFirstSuccess(id);
+      return (T) value;
+    }
+
+    var loop = new BlockingLoop<>(engine, bare, invoker, operation, accepted, startTime);
+    loop.identify(null, id);
+    return (T) loop.run(loop.afterFirst(policy, watch, value, failure, rejection));
+  }
+
+  private static boolean needsObjects(RetryEngine engine, Policy policy, Invoker<?> invoker) {
+    return policy.watchesFirstAttempt()
+        || Admission.limitsFirstAttempts(policy, engine.dependencies)
+        || invoker.needsAttempt()
+        || policy.isCancelled()
+        || Thread.currentThread().isInterrupted();
+  }
+
+  /** Gives the first attempt its object after all, and acts on its failure. */
+  private @Nullable Duration afterFirst(
+      Policy policy,
+      Guard.@Nullable Watch watch,
+      @Nullable Object value,
+      @Nullable Throwable failure,
+      @Nullable Rejection rejection) {
+    var first = new RunningAttempt(this, policy, 1);
+    start(first);
+    first.value = value;
+    first.failure = failure;
+    first.watch = watch;
+    return failed(first, rejection, thread.isInterrupted());
+  }
+
+  private @Nullable Object run(@Nullable Duration firstWait) {
+    try {
+      Duration wait = firstWait;
+      while (!hasEnded()) {
+        RunningAttempt attempt = awaitAttempt(wait);
+        if (attempt != null) {
+          attempt.invokeBlocking(invoker, operation);
+          wait = after(attempt, accepted, thread.isInterrupted());
+          if (wait == null && !hasEnded()) {
+            return attempt.value;
+          }
+        }
+      }
+    } finally {
+      closeAdmission(); // Even a StackOverflowError in our own code must not lose a place.
+    }
+    Invoker.Recovery recovery = recovery();
+    if (recovery == null) {
+      throw rethrow(failure());
+    }
+    try {
+      return recovery.recover();
+    } catch (Throwable thrown) {
+      throw rethrow(keeping(endedWith(), thrown));
+    }
+  }
+
+  /** Waits, and then queues if it has to. Returns null if the call ends meanwhile. */
+  private @Nullable RunningAttempt awaitAttempt(@Nullable Duration wait) {
+    if (wait != null && !wait.isZero()) {
+      sleep(wait);
+    }
+    RunningAttempt attempt = tryToBegin();
+    while (attempt == null && !hasEnded()) {
+      awaitAdmission();
+      attempt = tryToBegin();
+    }
+    return attempt;
+  }
+
+  private void sleep(Duration wait) {
+    watch(this);
+    try {
+      Clock clock = engine.current().clock;
+      clock.sleep(wait, this::mustWake);
+      countWait(clock, wait);
+    } finally {
+      unwatch(this);
+    }
+  }
+
+  private void awaitAdmission() {
+    shouldAskAgain = false;
+    watch(this);
+    try {
+      queue(
+          this,
+          () -> {
+            shouldAskAgain = true;
+            wake();
+          });
+      while (!shouldAskAgain && !mustWake()) {
+        LockSupport.park(this);
+      }
+    } finally {
+      unwatch(this);
+    }
+  }
+
+  private @Nullable RunningAttempt tryToBegin() {
+    var attempt = new RunningAttempt(this, engine.current(), nextNumber());
+    return begin(attempt, thread.isInterrupted()) ? attempt : null;
+  }
+
+  private boolean mustWake() {
+    return thread.isInterrupted() || isWaitCut(engine.current());
+  }
+
+  @Override
+  public void wake() {
+    LockSupport.unpark(thread);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <E extends Throwable> RuntimeException rethrow(Throwable thrown) throws E {
+    throw (E) thrown;
+  }
+}
