@@ -1,7 +1,7 @@
 package dev.retry.spring.observe;
 
-import dev.retry.CircuitBreaker;
 import dev.retry.internal.Engine;
+import dev.retry.internal.limit.Circuit;
 import dev.retry.spring.strategy.NamedStrategy;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -71,7 +71,7 @@ final class Meters {
     gauges = now;
   }
 
-  private static boolean isOpen(@Nullable CircuitBreaker breaker) {
+  private static boolean isOpen(@Nullable Circuit breaker) {
     return breaker != null && breaker.isOpen();
   }
 

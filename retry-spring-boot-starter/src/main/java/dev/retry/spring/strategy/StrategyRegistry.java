@@ -254,7 +254,7 @@ public final class StrategyRegistry {
           .forEach(named -> byCanonicalName.put(Spelling.canonical(named.name()), named));
       settings = next;
       byCanonicalName.keySet().removeIf(name -> next.declared(name) == null);
-      shutdown.wakeAll();
+      shutdown.settingsChanged();
       logNews();
       if (started) {
         factory.observer().inForce(all());

@@ -105,7 +105,7 @@ public final class StepRunner {
                       java.util.List.of(again.failure().getClass().getName()), null, null))
               .waiting(again.tally(), elapsed, skipped ? null : Instant.now());
       return release(claim, next.write(), skipped ? Duration.ZERO : again.delay());
-    } else if (step instanceof Step.PutOff) {
+    } else if (step instanceof Step.Held) {
       return putOff(claim, row, began);
     } else if (step instanceof Step.Dead dead) {
       park(
@@ -119,6 +119,7 @@ public final class StepRunner {
     } else if (!removal.isDone()) {
       claim.remove();
     }
+    step.report();
     return null;
   }
 
