@@ -4,6 +4,7 @@ import dev.retry.Retry;
 import dev.retry.internal.call.CurrentAttempt;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.backoff.BackOff;
 
 /**
@@ -23,6 +24,26 @@ public interface Retries {
    * @throws IllegalStateException if it is a built-in strategy bean that nothing limits
    */
   Retry get(String name);
+
+  /**
+   * Returns that retry for one key, such as a customer or a host. Each key has its own budget,
+   * circuit, places and pause, which it shares with the annotated calls that have an equal {@link
+   * Retryable#key}. This is cheap enough to do for each call.
+   *
+   * <pre>{@code
+   * retries.get("webhooks", customerId).run(() -> send(customerId, event));
+   * }</pre>
+   *
+   * @param key a text, a number, an enum or a {@code UUID}, which is compared as case-sensitive
+   *     text. Null means no key. Keys appear in the log, so never use a secret
+   * @throws IllegalStateException if the key has any other type
+   */
+  default Retry get(String name, @Nullable Object key) {
+    if (key == null) {
+      return get(name);
+    }
+    throw new UnsupportedOperationException("Only the starter's Retries bean has keys");
+  }
 
   /**
    * Returns the waits, {@code max-attempts} and {@code give-up-after} of this name, for a message

@@ -4,16 +4,27 @@ import dev.retry.FailedAttempt;
 import dev.retry.FinishedCall;
 import dev.retry.Outcome;
 import dev.retry.RetryListener;
+import dev.retry.internal.ApiAccess;
+import dev.retry.internal.limit.KeyTexts;
 import dev.retry.spring.config.Logs;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** One method's lines. They name a failure by its class, as its message may quote an argument. */
+/**
+ * Writes the log's lines about the calls of one method, and warns at most once a minute however
+ * many keys the method has. A failure is named by its class, because its message may quote an
+ * argument.
+ */
 final class CallLog implements RetryListener {
 
   private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+  /** Matches the reasons that an outcome does not tell: the circuit, a place and a pause. */
+  private static final Pattern KEPT_FROM_STARTING = Pattern.compile("circuit|to wait for");
 
   private final String who;
   private final LongSupplier nanoTime;
@@ -29,7 +40,7 @@ final class CallLog implements RetryListener {
   @Override
   public void onFailure(FailedAttempt failed) {
     if (failed.willRetry() && Logs.RETRY.isDebugEnabled()) {
-      Logs.RETRY.debug(who + ": " + FailureNames.retryOf(failed));
+      Logs.RETRY.debug(who(failed.key()) + ": " + FailureNames.retryOf(failed));
     }
   }
 
@@ -40,25 +51,43 @@ final class CallLog implements RetryListener {
             || call.outcome() == Outcome.TIME_EXHAUSTED
             || call.outcome() == Outcome.BUDGET_EXHAUSTED;
     if (!gaveUp) {
-      // So that the count of an outage that is over does not wait for the next one.
+      // The count of an outage that is over must not wait for the next outage.
       if (heldBack.get() > 0 && takeTurn()) {
         flush();
       }
     } else if (takeTurn()) {
       Logs.RETRY.warn(
-          "%s gave up after %d attempt%s (%s) on %s. Held back since the last warning: %d"
+          "%s gave up after %d attempt%s (%s)%s. Held back since the last warning: %d"
               .formatted(
-                  who,
+                  who(call.key()),
                   call.attempts(),
                   call.attempts() == 1 ? "" : "s",
                   call.outcome().name().toLowerCase(Locale.ROOT),
-                  FailureNames.nameOf(call.failure()),
+                  causeOf(call),
                   heldBack.getAndSet(0)));
     } else {
       heldBack.incrementAndGet();
     }
   }
 
+  private String who(@Nullable String key) {
+    return key == null ? who : who + " for the key \"" + KeyTexts.shown(key) + "\"";
+  }
+
+  /**
+   * Names the last failure if there was an attempt, and what kept the next attempt from starting.
+   */
+  private static String causeOf(FinishedCall call) {
+    String reason = ApiAccess.get().reasonOf(call);
+    if (call.attempts() == 0) {
+      return ": " + reason;
+    }
+    return " on "
+        + FailureNames.nameOf(call.failure())
+        + (KEPT_FROM_STARTING.matcher(reason).find() ? ": " + reason : "");
+  }
+
+  /** Logs how many warnings have been held back, if any have. */
   void flush() {
     long count = heldBack.getAndSet(0);
     if (count > 0) {

@@ -1,7 +1,7 @@
 package dev.retry.spring.observe;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.limit.Circuit;
+import dev.retry.spring.config.Logs;
 import dev.retry.spring.strategy.NamedStrategy;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -13,15 +13,22 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 
-/** Gives each method its meters, and each budget and breaker its own. */
+/**
+ * Registers the meters of each method, and the gauges of each strategy. A registry that throws
+ * costs one warning, and never disturbs a call or a change of the settings.
+ */
 final class Meters {
 
   private final BeanFactory beans;
+  private final AtomicBoolean hasWarned = new AtomicBoolean();
   private volatile @Nullable MeterRegistry registry;
+
+  /** The gauges that exist now. Only a thread that holds the lock of the settings uses this. */
   private Set<Meter.Id> gauges = Set.of();
 
   Meters(BeanFactory beans) {
@@ -29,66 +36,92 @@ final class Meters {
   }
 
   MethodMeters of(String strategy, String method) {
-    return new MethodMeters(this::registry, Tags.of("strategy", strategy, "method", method));
+    return new MethodMeters(
+        this::registry, Tags.of("strategy", strategy, "method", method), this::warnOnce);
   }
 
   void refused(String strategy) {
-    refusals(strategy).increment();
+    countRefusals(strategy, 1);
   }
 
-  private Counter refusals(String strategy) {
-    return Counter.builder("retry.circuit.refusals")
-        .description("The calls that an open circuit has ended")
-        .tag("strategy", strategy)
-        .register(registry());
-  }
-
-  /** A gauge reads whatever its name has now, and goes when the name has nothing for it to read. */
-  void gauge(List<NamedStrategy> all) {
-    MeterRegistry meters = registry();
-    Set<Meter.Id> now = new HashSet<>();
-    for (NamedStrategy named : all) {
-      Engine engine = Objects.requireNonNull(named.engine());
-      if (engine.tokens().isPresent()) {
-        now.add(
-            gauge(
-                "retry.budget.tokens",
-                "The retries that the budget has left",
-                named,
-                () -> engine.tokens().orElse(Double.NaN)));
-      }
-      if (engine.breaker() != null) {
-        now.add(
-            gauge(
-                "retry.circuit.open",
-                "1 while the circuit is open",
-                named,
-                () -> isOpen(engine.breaker()) ? 1 : 0));
-        var unused = refusals(named.name()); // At zero, so that a rate shows the first ones.
-      }
+  private void countRefusals(String strategy, int count) {
+    try {
+      Counter.builder("retry.circuit.refusals")
+          .description("The calls that an open circuit has ended")
+          .tag("strategy", strategy)
+          .register(registry())
+          .increment(count);
+    } catch (RuntimeException thrown) {
+      warnOnce(thrown);
     }
-    gauges.stream().filter(id -> !now.contains(id)).forEach(meters::remove);
-    gauges = now;
   }
 
-  private static boolean isOpen(@Nullable Circuit breaker) {
-    return breaker != null && breaker.isOpen();
+  /**
+   * Adds the gauges that these strategies need, and removes those that have nothing left to read.
+   */
+  void updateGauges(List<NamedStrategy> all) {
+    Set<Meter.Id> before = gauges;
+    gauges = new HashSet<>();
+    try {
+      MeterRegistry meters = registry();
+      all.forEach(this::addGauges);
+      before.stream().filter(id -> !gauges.contains(id)).forEach(meters::remove);
+    } catch (RuntimeException thrown) {
+      warnOnce(thrown);
+    }
   }
 
-  private Meter.Id gauge(
-      String name, String description, NamedStrategy named, Supplier<Number> value) {
-    // A second registration would be ignored, with a warning.
-    Gauge known = registry().find(name).tag("strategy", named.name()).gauge();
-    return (known != null
-            ? known
-            : Gauge.builder(name, value)
-                .description(description)
-                .tag("strategy", named.name())
-                .register(registry()))
-        .getId();
+  private void addGauges(NamedStrategy named) {
+    Engine engine = Objects.requireNonNull(named.engine());
+    var state = new CircuitAndKeys(named);
+    Tags tags = Tags.of("strategy", named.name());
+    if (engine.tokens().isPresent()) {
+      addGauge(
+          "retry.budget.tokens",
+          "The retries that the budget has left",
+          tags,
+          () -> engine.tokens().orElse(Double.NaN));
+    }
+    if (state.hasCircuit()) {
+      addGauge(
+          "retry.circuit.open", "1 while the circuit is open", tags, () -> state.isOpen() ? 1 : 0);
+      countRefusals(
+          named.name(), 0); // The counter starts at zero, so that a rate shows the first refusals.
+    }
+    if (state.watchesKeys()) {
+      String description = "The keys whose circuit is open, or that are paused";
+      addGauge(
+          "retry.keys", description, tags.and("state", "open"), named.dependencies()::countOpen);
+      addGauge(
+          "retry.keys",
+          description,
+          tags.and("state", "paused"),
+          named.dependencies()::countPaused);
+    }
   }
 
-  /** Fetched late: making a registry makes every bean that binds meters. */
+  private void addGauge(String name, String description, Tags tags, Supplier<Number> value) {
+    try {
+      // Micrometer would ignore a second registration, and warn of it.
+      Gauge gauge = registry().find(name).tags(tags).gauge();
+      if (gauge == null) {
+        gauge = Gauge.builder(name, value).description(description).tags(tags).register(registry());
+      }
+      gauges.add(gauge.getId());
+    } catch (RuntimeException thrown) {
+      warnOnce(thrown);
+    }
+  }
+
+  private void warnOnce(RuntimeException thrown) {
+    if (hasWarned.compareAndSet(false, true)) {
+      Logs.RETRY.warn(
+          "The MeterRegistry refused a meter of retries, so some are missing. Calls are not affected, and this warning is not repeated. Check the application's MeterFilter beans and its own meters named retry.*. The registry threw "
+              + thrown);
+    }
+  }
+
+  /** The registry is fetched late, because making it makes every bean that binds meters. */
   private MeterRegistry registry() {
     MeterRegistry known = registry;
     if (known == null) {

@@ -3,7 +3,6 @@ package dev.retry.spring.observe;
 import dev.retry.FailedAttempt;
 import dev.retry.FinishedCall;
 import dev.retry.RetryListener;
-import dev.retry.spring.config.Logs;
 import dev.retry.spring.context.Carrier;
 import dev.retry.spring.strategy.CallObserver;
 import dev.retry.spring.strategy.NamedStrategy;
@@ -16,17 +15,19 @@ import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
-/** The log, and whichever of meters, traces and the endpoint's counts the application has. */
+/**
+ * Reports each call to the log, and to the meters, traces and endpoint that the application has.
+ */
 public final class Observers implements CallObserver, DisposableBean {
 
   private final ConfigurableListableBeanFactory beans;
   private final @Nullable Meters meters;
   private final @Nullable Observations traces;
 
-  /** Overloads share their listener, as they share their name. */
+  /** Overloads share one listener, because they have one name. */
   private final Map<List<Object>, MethodObserver> byMethod = new ConcurrentHashMap<>();
 
-  /** Fetches no bean yet. */
+  /** Creates the observers without fetching any bean. */
   public Observers(ConfigurableListableBeanFactory beans) {
     ClassLoader classes = beans.getBeanClassLoader();
     this.beans = beans;
@@ -40,7 +41,10 @@ public final class Observers implements CallObserver, DisposableBean {
             : null;
   }
 
-  /** Keeps the caller's observation current in later attempts. Null if there cannot be one. */
+  /**
+   * Returns what keeps the caller's observation current in later attempts, or null without
+   * Micrometer's observations.
+   */
   public @Nullable Carrier carrier() {
     return traces;
   }
@@ -76,12 +80,7 @@ public final class Observers implements CallObserver, DisposableBean {
       traces.fetchRegistry();
     }
     if (meters != null) {
-      try {
-        meters.gauge(all);
-      } catch (RuntimeException refused) {
-        // The settings are in force already.
-        Logs.RETRY.warn("Cannot register the meters of budgets and circuit breakers: " + refused);
-      }
+      meters.updateGauges(all);
     }
   }
 
@@ -91,9 +90,10 @@ public final class Observers implements CallObserver, DisposableBean {
   }
 
   /**
-   * Every call passes here, so it knows its parts by their final classes.
+   * The listener of one method. Every call passes through it, so it holds its parts as final
+   * classes, which the JIT compiler can inline.
    *
-   * @param warns false for stored calls, where each dead letter has a warning of its own
+   * @param warns false for stored calls, because their dead letters have warnings of their own
    */
   private record MethodObserver(
       CallLog log,

@@ -20,8 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
@@ -29,7 +27,9 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.util.ObjectUtils;
 
-/** Answers what each method will really do, and why. */
+/**
+ * Shows what each strategy and method will really do, and where each of its settings comes from.
+ */
 @Endpoint(id = "retry")
 public final class RetryEndpoint {
 
@@ -80,25 +80,24 @@ public final class RetryEndpoint {
     view.put("source", source(resolved));
     AppliedSettings applied = resolved.appliedTo(mainKind(named));
     view.putAll(describe(applied));
-    if (!applied.isStored() && storedKind(named) != null) {
-      view.put(
-          "storedCalls", describe(resolved.appliedTo(Objects.requireNonNull(storedKind(named)))));
+    CallKind stored = storedKind(named);
+    if (!applied.isStored() && stored != null) {
+      view.put("storedCalls", describe(resolved.appliedTo(stored)));
     }
 
     Engine engine = named.engine();
-    if (engine != null) {
-      if (applied.applies("budget")) {
-        engine.tokens().ifPresent(tokens -> view.put("tokensLeft", Math.floor(tokens * 10) / 10));
-      }
-      Optional.ofNullable(engine.breaker())
-          .ifPresent(breaker -> view.put("circuit", breaker.isOpen() ? "open" : "closed"));
+    if (engine != null
+        && (applied.applies("budget") || named.dependencies().limits().budget() == null)) {
+      engine.tokens().ifPresent(tokens -> view.put("tokensLeft", Math.floor(tokens * 10) / 10));
     }
+    new CircuitAndKeys(named).addTo(view);
+
     view.put(
         "methods",
         methods.all().stream()
             .filter(method -> method.strategy().equals(named))
             .map(RetriedMethod::placement)
-            .sorted(Comparator.comparing(placement -> placement.site().name()))
+            .sorted(Comparator.comparing(placement -> placement.beanMethod().name()))
             .map(placement -> describe(named, placement))
             .distinct()
             .toList());
@@ -169,7 +168,7 @@ public final class RetryEndpoint {
   private Map<String, Object> describe(NamedStrategy named, Placement placement) {
     Retryable annotation = placement.annotation();
     Map<String, Object> view = new LinkedHashMap<>();
-    view.put("method", placement.site().name());
+    view.put("method", placement.beanMethod().name());
     view.put("declaredBy", placement.origin().name().toLowerCase(Locale.ROOT));
     view.put("retryOn", Settings.shown(List.of(annotation.retryOn())));
     view.put("doNotRetryOn", Settings.shown(List.of(annotation.doNotRetryOn())));
@@ -177,7 +176,7 @@ public final class RetryEndpoint {
     view.put("until", annotation.until());
     view.put("fallback", annotation.fallback());
     view.values().removeIf(ObjectUtils::isEmpty);
-    view.put("counts", counts.sum(named.name(), placement.site().name()).view());
+    view.put("counts", counts.sum(named.name(), placement.beanMethod().name()).view());
     return view;
   }
 }

@@ -1,6 +1,7 @@
 package dev.retry.spring.strategy;
 
 import dev.retry.Retry;
+import dev.retry.internal.Engine;
 import dev.retry.internal.spi.Guard;
 import dev.retry.spring.Retries;
 import dev.retry.spring.config.Problems;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import org.springframework.util.backoff.BackOff;
 
@@ -41,7 +43,7 @@ public final class ConfiguredRetries implements Retries {
     if (!byStrategy.containsKey(named)) {
       var problems = new Problems();
       var use =
-          new NamedStrategy.Use(null, List.of(), List.of(), guardByName.apply(named.name()), false);
+          new NamedStrategy.Use(null, List.of(), List.of(), guardByName.apply(named.name()), null);
       Retry created = named.retryFor(use, problems);
       problems.throwIfAny();
       if (byStrategy.putIfAbsent(named, Objects.requireNonNull(created)) == null) {
@@ -50,6 +52,21 @@ public final class ConfiguredRetries implements Retries {
       }
     }
     return Objects.requireNonNull(byStrategy.get(named));
+  }
+
+  @Override
+  public Retry get(String name, @Nullable Object key) {
+    Retry retry = get(name);
+    if (key == null) {
+      return retry;
+    }
+    String text = KeyText.of(key);
+    if (text == null) {
+      throw new IllegalStateException(
+          "The key that Retries.get was given for the strategy \"%s\" is a %s. Pass %s."
+              .formatted(name, key.getClass().getName(), KeyText.ALLOWED));
+    }
+    return Engine.of(retry).forKey(text);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.retry.spring.strategy;
 
 import dev.retry.Retry;
 import dev.retry.internal.Engine;
+import dev.retry.internal.limit.Dependencies;
 import dev.retry.internal.spi.Guard;
 import dev.retry.spring.config.Entry;
 import dev.retry.spring.config.FailureFilters;
@@ -39,21 +40,6 @@ public final class NamedStrategy {
       Guard guard,
       @Nullable Stored stored) {
 
-    /** Creates a use whose stored calls, if it is durable, go by the name of the method. */
-    public Use(
-        @Nullable String method,
-        List<Class<? extends Throwable>> retryOn,
-        List<Class<? extends Throwable>> doNotRetryOn,
-        Guard guard,
-        boolean durable) {
-      this(
-          method,
-          retryOn,
-          doNotRetryOn,
-          guard,
-          durable ? new Stored(String.valueOf(method), false) : null);
-    }
-
     public boolean durable() {
       return stored != null;
     }
@@ -90,6 +76,7 @@ public final class NamedStrategy {
   /** This map and the uses are written only under the registry's lock. */
   private final Map<CallKind, Retry> retries = new ConcurrentHashMap<>();
 
+  private final Dependencies dependencies = new Dependencies();
   private volatile Set<CallKind> kindsInUse = Set.of();
   private volatile ResolvedStrategy resolved;
 
@@ -110,6 +97,11 @@ public final class NamedStrategy {
 
   public Entry entry() {
     return resolved.entry();
+  }
+
+  /** Returns the budget, circuit, places and pause of each key. All kinds of call share them. */
+  public Dependencies dependencies() {
+    return dependencies;
   }
 
   /** Returns the kinds of call that are known to use this name. */
@@ -139,7 +131,7 @@ public final class NamedStrategy {
         return null;
       }
       if (!retries.containsKey(use.kind())) {
-        replace(use.kind(), factory.create(resolved.appliedTo(use.kind()), parts));
+        putInForce(Map.of(use.kind(), factory.create(resolved.appliedTo(use.kind()), parts)));
       }
       remember(use);
       return factory.copyFor(use, name(), Objects.requireNonNull(retries.get(use.kind())));
@@ -189,16 +181,22 @@ public final class NamedStrategy {
     }
     return () -> {
       resolved = next;
-      created.forEach(this::replace);
+      putInForce(created);
     };
   }
 
-  private void replace(CallKind kind, Retry next) {
-    Retry known = retries.get(kind);
-    if (known == null) {
-      retries.put(kind, Engine.of(next).replaceable());
-    } else {
-      Engine.of(known).replace(next);
-    }
+  private void putInForce(Map<CallKind, Retry> created) {
+    // A customizer may have set the clock. It is the same for every kind of call.
+    dependencies.configure(
+        resolved.limits(), Engine.of(created.values().iterator().next()).clock());
+    created.forEach(
+        (kind, next) -> {
+          Retry known = retries.get(kind);
+          if (known == null) {
+            retries.put(kind, Engine.of(next).replaceable(dependencies));
+          } else {
+            Engine.of(known).replace(next);
+          }
+        });
   }
 }

@@ -1,85 +1,73 @@
 package dev.retry.spring.strategy;
 
-import dev.retry.CircuitBreaker;
-import dev.retry.RetryBudget;
+import dev.retry.internal.limit.Limits;
+import dev.retry.spring.config.CircuitSetting;
 import dev.retry.spring.config.Entry;
 import dev.retry.spring.config.EntryProperties;
 import dev.retry.spring.config.EntryWaits;
+import dev.retry.spring.config.Percentage;
 import dev.retry.spring.config.Problems;
-import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.config.Spelling;
 import dev.retry.spring.strategy.NamedStrategy.Use;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What one name means under one state of the settings. A change makes a new one.
+ * What one name means under one state of the settings. A change of the settings makes a new object.
+ * It holds only values: the state of budgets and circuits lives in {@link
+ * NamedStrategy#dependencies}.
  *
- * @param cases those that exist, in their order
- * @param budget shared by every call under this name, as is the breaker
+ * @param cases the cases that exist, in the order in which they are asked
  */
 public record ResolvedStrategy(
-    String name,
-    Settings settings,
-    EntryWaits waits,
-    List<EntryWaits> cases,
-    @Nullable RetryBudget budget,
-    @Nullable CircuitBreaker breaker) {
+    String name, Settings settings, EntryWaits waits, List<EntryWaits> cases) {
 
-  /**
-   * A budget or breaker of the version before is kept, with its state, if its keys are the same.
-   */
-  static ResolvedStrategy of(
-      String name, Settings settings, StrategyBeans beans, @Nullable ResolvedStrategy before) {
+  static ResolvedStrategy of(String name, Settings settings, StrategyBeans beans) {
     var waits = new EntryWaits(settings.entry(name), beans.get(name));
-    EntryProperties keys = waits.entry().values();
     List<EntryWaits> cases = new ArrayList<>();
-    for (String other : keys.cases()) {
-      // Under the defaults, a case is inherited by itself too.
+    for (String other : waits.entry().values().cases()) {
+      // A case that is listed under the defaults inherits that list, but is no case of itself.
       if (settings.declared(other) != null
           && !Spelling.canonical(other).equals(Spelling.canonical(name))) {
         cases.add(new EntryWaits(settings.entry(other), beans.get(other)));
       }
     }
-    RetryBudget budget = null;
-    if (before != null && before.agrees(keys, "budget")) {
-      budget = before.budget;
-    } else if (keys.budget() != null) {
-      budget = RetryBudget.of(keys.budget().value(), keys.budgetTokens());
-    }
-    CircuitBreaker breaker = null;
-    if (before != null && before.agrees(keys, "circuit-breaker")) {
-      breaker = before.breaker;
-    } else if (keys.circuitBreaker() != null) {
-      breaker =
-          CircuitBreaker.of(
-              Math.max(keys.circuitBreaker().failureRate(), 0.01),
-              keys.circuitWindow(),
-              keys.circuitOpenFor());
-    }
-    return new ResolvedStrategy(name, settings, waits, cases, budget, breaker);
+    return new ResolvedStrategy(name, settings, waits, cases);
   }
 
-  /** Whether a key, and those that need it, have the same values in both. */
-  private boolean agrees(EntryProperties other, String main) {
-    SettingKey head = Objects.requireNonNull(SettingKey.find(main));
-    return SettingKey.OF_ENTRY.values().stream()
-        .filter(key -> key.equals(head) || head.equals(key.needs()))
-        .allMatch(key -> Objects.equals(key.valueIn(entry().values()), key.valueIn(other)));
+  /**
+   * Returns the settings that protect the strategy's dependencies, in the form that the core takes.
+   */
+  Limits limits() {
+    EntryProperties keys = entry().values();
+    Percentage budget = keys.budget();
+    CircuitSetting circuit = keys.circuitBreaker();
+    boolean forcedOpen = circuit != null && circuit.forcedOpen();
+    return new Limits(
+        budget == null ? null : new Limits.Budget(budget.value(), keys.budgetTokens()),
+        circuit == null || forcedOpen
+            ? null
+            : new Limits.Breaker(
+                circuit.failureRate(), keys.circuitWindow(), keys.circuitOpenFor()),
+        forcedOpen,
+        Objects.requireNonNullElse(keys.maxConcurrent(), Limits.UNLIMITED),
+        keys.shareRetryAfter(),
+        Objects.requireNonNullElse(keys.maxQueueTime(), Duration.ofNanos(Long.MAX_VALUE)));
   }
 
   public Entry entry() {
     return waits.entry();
   }
 
+  /** Whether the retries of this name are switched off. */
   public boolean isOff() {
     return !settings.root().enabled() || waits.isNever();
   }
 
-  /** Whether anything stands under {@code retry.strategies} for it. */
+  /** Whether the name has an entry under {@code retry.strategies}. */
   public boolean hasEntry() {
     return settings.entries().containsKey(Spelling.canonical(name));
   }
@@ -103,7 +91,7 @@ public record ResolvedStrategy(
     }
   }
 
-  /** Reports what is wrong with it for this use. */
+  /** Reports what is wrong with these settings for one use. */
   void check(Use use, Problems problems) {
     String user = Objects.requireNonNullElse(use.method(), "A caller of Retries");
     if (settings.declared(name) == null) {
@@ -121,7 +109,7 @@ public record ResolvedStrategy(
           user
               + " is durable, but the strategy \""
               + name
-              + "\" has no limit of its own, and one that suits a waiting caller would end stored calls in seconds.",
+              + "\" has no limit of its own, and a limit that suits a waiting caller would end stored calls in seconds.",
           entry().defaults() == null
               ? "Name a strategy that has its own max-attempts or give-up-after."
               : "Set "

@@ -1,13 +1,14 @@
 package dev.retry.spring.strategy;
 
 import dev.retry.Retry;
+import dev.retry.RetryListener;
+import dev.retry.internal.Clock;
 import dev.retry.internal.Engine;
 import dev.retry.internal.policy.Causes;
 import dev.retry.internal.policy.FailureCase;
-import dev.retry.internal.policy.Host;
-import dev.retry.internal.spi.AfterCommit;
+import dev.retry.internal.policy.GivenWarnings;
+import dev.retry.internal.policy.Policy;
 import dev.retry.internal.spi.CallerContext;
-import dev.retry.internal.spi.FailureRule;
 import dev.retry.internal.time.Shutdown;
 import dev.retry.spring.config.EntryProperties;
 import dev.retry.spring.config.EntryWaits;
@@ -16,18 +17,14 @@ import dev.retry.spring.config.Spelling;
 import dev.retry.spring.config.Statuses;
 import dev.retry.spring.strategy.NamedStrategy.Use;
 import java.lang.System.Logger.Level;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link Retry} from a name's keys and the application's beans. */
 final class RetryFactory {
-
-  private static final Duration FOR_EVER = Duration.ofNanos(Long.MAX_VALUE);
 
   private final UserBeans beans;
   private final Shutdown shutdown;
@@ -51,124 +48,106 @@ final class RetryFactory {
     return Objects.requireNonNull(observer, "observeWith comes first");
   }
 
-  /** The retry of a name. Its version must have passed its checks. */
+  /** Makes the retry for one kind of call. The settings must have passed their checks. */
   Retry create(AppliedSettings applied, UserBeans.Parts parts) {
-    ResolvedStrategy resolved = applied.resolved();
-    EntryProperties keys = resolved.entry().values();
-    Retry.Builder builder = Retry.builder(applied.strategy()).name(resolved.name());
-    applied.filters().doNotRetryOn().keySet().forEach(builder::doNotRetryOn);
-    builder.maxRetryAfter(applied.applies("max-retry-after") ? keys.maxRetryAfter() : FOR_EVER);
-    Optional.ofNullable(applied.giveUpAfter()).ifPresent(builder::giveUpAfter);
-
-    if (keys.rethrowLast()) {
-      builder.rethrowLast();
-    }
-    Optional.ofNullable(keys.attemptTimeout()).ifPresent(builder::attemptTimeout);
-    Optional.ofNullable(applied.applies("budget") ? resolved.budget() : null)
-        .ifPresent(builder::budget);
-    Optional.ofNullable(resolved.breaker()).ifPresent(builder::circuitBreaker);
-    Optional.ofNullable(parts.clock()).ifPresent(builder::clock);
-    Optional.ofNullable(parts.executor()).ifPresent(builder::executor);
-    Retry.Builder hosted = Engine.of(builder.build()).hostedBy(new Keys(applied)).toBuilder();
-    parts.customizers().forEach(customizer -> customizer.customize(resolved.name(), hosted));
-    return hosted.build();
-  }
-
-  /** A copy for one use, which follows the name's retry through every change. */
-  Retry copyFor(Use use, String name, Retry retry) {
-    Retry.Builder builder =
-        Engine.of(retry).placed(use.method(), use.retryOn(), use.guard()).toBuilder();
-    use.doNotRetryOn().forEach(builder::doNotRetryOn);
-    builder.listener(
-        observer()
-            .listenerFor(
-                name,
-                Objects.requireNonNullElse(use.method(), CallObserver.NO_METHOD),
-                use.durable()));
-    beans.listeners().forEach(builder::listener);
+    Retry configured =
+        Engine.of(Retry.of(applied.strategy()))
+            .with(
+                policy -> {
+                  fillFailures(policy, applied);
+                  fillLimits(policy, applied);
+                  fillSurroundings(policy, applied.resolved().name(), parts);
+                });
+    Retry.Builder builder = configured.toBuilder();
+    parts
+        .customizers()
+        .forEach(customizer -> customizer.customize(applied.resolved().name(), builder));
     return builder.build();
   }
 
-  private FailureCase caseOf(EntryWaits waits, AppliedSettings applied) {
-    List<Class<? extends Throwable>> types = waits.entry().ownTypes();
-    Statuses statuses = Statuses.parse(waits.entry().ownStatuses());
+  private void fillFailures(Policy policy, AppliedSettings applied) {
+    EntryProperties keys = applied.resolved().entry().values();
+    Statuses listed = keys.retryOnStatus().isEmpty() ? null : Statuses.parse(keys.retryOnStatus());
+    policy.rule =
+        keys.builtInRules() ? rules.forStatuses(listed) : rules.withoutBuiltInRules(listed);
+    policy.configuredRetryOn = keys.retryOn();
+    policy.doNotRetryOn = List.copyOf(applied.filters().doNotRetryOn().keySet());
+    policy.configuredCases =
+        applied.resolved().cases().stream().map(taker -> caseOf(taker, applied)).toList();
+    policy.afterCommit = keys.afterCommit();
+    policy.rethrowLast = keys.rethrowLast();
+  }
+
+  private FailureCase caseOf(EntryWaits taker, AppliedSettings applied) {
+    List<Class<? extends Throwable>> types = taker.entry().ownTypes();
+    Statuses statuses = Statuses.parse(taker.entry().ownStatuses());
     Predicate<Throwable> takes =
         failure ->
             types.stream().anyMatch(type -> Causes.any(failure, type::isInstance))
                 || rules.hasStatus(failure, statuses);
     return new FailureCase(
-        Spelling.canonical(waits.entry().name()), takes, applied.strategyOf(waits));
+        Spelling.canonical(taker.entry().name()), takes, applied.strategyOf(taker));
   }
 
-  /** The keys for which the builder has no method. */
-  private final class Keys implements Host {
+  private static void fillLimits(Policy policy, AppliedSettings applied) {
+    EntryProperties keys = applied.resolved().entry().values();
+    policy.off = applied.resolved().isOff();
+    policy.giveUpAfter = applied.giveUpAfter();
+    policy.attemptTimeout = keys.attemptTimeout();
+    policy.usesBudget = applied.applies("budget");
+    policy.shortensRetryAfter = !applied.applies("max-retry-after");
+    policy.maxRetryAfter =
+        policy.shortensRetryAfter ? AppliedSettings.STORED_RETRY_AFTER : keys.maxRetryAfter();
+  }
 
-    private final String name;
-    private final boolean off;
-    private final EntryProperties values;
-    private final List<FailureCase> cases;
-    private final FailureRule rule;
-
-    Keys(AppliedSettings applied) {
-      ResolvedStrategy resolved = applied.resolved();
-      name = resolved.name();
-      off = resolved.isOff();
-      values = resolved.entry().values();
-      cases = resolved.cases().stream().map(taker -> caseOf(taker, applied)).toList();
-      Statuses listed =
-          values.retryOnStatus().isEmpty() ? null : Statuses.parse(values.retryOnStatus());
-      rule = values.builtInRules() ? rules.forStatuses(listed) : rules.withoutBuiltInRules(listed);
+  private void fillSurroundings(Policy policy, String name, UserBeans.Parts parts) {
+    policy.name = name;
+    policy.shutdown = shutdown;
+    policy.callerContext = context;
+    policy.executor = parts.executor();
+    policy.onRefusal = () -> observer().refused(name);
+    policy.log = RetryFactory::log;
+    if (parts.clock() != null) {
+      policy.clock = (Clock) parts.clock();
     }
+  }
 
-    @Override
-    public boolean isOff() {
-      return off;
-    }
+  /** Makes a copy for one use. The copy follows the name's retry through every change. */
+  Retry copyFor(Use use, String name, Retry retry) {
+    RetryListener reporter =
+        observer()
+            .listenerFor(
+                name,
+                Objects.requireNonNullElse(use.method(), CallObserver.NO_METHOD),
+                use.durable());
 
-    @Override
-    public List<Class<? extends Throwable>> retryOn() {
-      return values.retryOn();
-    }
+    var warnings = new GivenWarnings();
+    Retry copy =
+        Engine.of(retry)
+            .with(
+                policy -> {
+                  policy.method = use.method();
+                  policy.guard = use.guard();
+                  policy.warnings = warnings;
+                  if (!use.retryOn().isEmpty()) {
+                    policy.configuredRetryOn = use.retryOn();
+                  }
+                  policy.doNotRetryOn = Policy.join(policy.doNotRetryOn, use.doNotRetryOn());
+                  policy.addReporter(reporter);
+                  // This edit runs again after start-up, and then adds the listeners themselves.
+                  beans.listeners().forEach(policy::addListener);
+                });
+    // Building refuses a customizer's retryOn that this use would never retry.
+    return copy.toBuilder().build();
+  }
 
-    @Override
-    public List<FailureCase> cases() {
-      return cases;
-    }
-
-    @Override
-    public FailureRule rule() {
-      return rule;
-    }
-
-    @Override
-    public AfterCommit afterCommit() {
-      return values.afterCommit();
-    }
-
-    @Override
-    public Shutdown shutdown() {
-      return shutdown;
-    }
-
-    @Override
-    public CallerContext capture() {
-      return context.get();
-    }
-
-    @Override
-    public void refused() {
-      observer().refused(name);
-    }
-
-    @Override
-    public void log(Level level, String message) {
-      if (level.getSeverity() >= Level.WARNING.getSeverity()) {
-        Logs.RETRY.warn(message);
-      } else if (level == Level.INFO) {
-        Logs.RETRY.info(message);
-      } else {
-        Logs.RETRY.debug(message);
-      }
+  private static void log(Level level, String message) {
+    if (level.getSeverity() >= Level.WARNING.getSeverity()) {
+      Logs.RETRY.warn(message);
+    } else if (level == Level.INFO) {
+      Logs.RETRY.info(message);
+    } else {
+      Logs.RETRY.debug(message);
     }
   }
 }

@@ -103,7 +103,7 @@ public final class StrategyRegistry {
         return known;
       }
       // This runs outside the lock, because making a bean may run a retried method.
-      ResolvedStrategy first = ResolvedStrategy.of(declared, seen, strategyBeans, null);
+      ResolvedStrategy first = ResolvedStrategy.of(declared, seen, strategyBeans);
       synchronized (lock) {
         if (seen == settings) {
           byCanonicalName.putIfAbsent(key, new NamedStrategy(this, factory, first));
@@ -216,11 +216,11 @@ public final class StrategyRegistry {
   private Map<NamedStrategy, ResolvedStrategy> resolveAndCheck(Settings next) {
     Map<NamedStrategy, ResolvedStrategy> resolved = new LinkedHashMap<>();
     for (NamedStrategy named : all()) {
-      resolved.put(named, ResolvedStrategy.of(named.name(), next, strategyBeans, named.resolved()));
+      resolved.put(named, ResolvedStrategy.of(named.name(), next, strategyBeans));
     }
     for (String name : next.names()) {
       if (settings.declared(name) == null) {
-        ResolvedStrategy first = ResolvedStrategy.of(name, next, strategyBeans, null);
+        ResolvedStrategy first = ResolvedStrategy.of(name, next, strategyBeans);
         resolved.put(new NamedStrategy(this, factory, first), first);
       }
     }

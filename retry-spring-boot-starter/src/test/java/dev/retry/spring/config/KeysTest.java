@@ -19,6 +19,7 @@ import dev.retry.spring.RetrySettings;
 import dev.retry.spring.Retryable;
 import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.fixture.RetryLog;
+import dev.retry.spring.strategy.NamedStrategy;
 import dev.retry.spring.strategy.NamedStrategy.Use;
 import dev.retry.spring.strategy.StrategyRegistry;
 import java.util.ArrayList;
@@ -237,7 +238,14 @@ class KeysTest {
     return context
         .getBean(StrategyRegistry.class)
         .find(name)
-        .retryFor(new Use("Mail.send", List.of(), List.of(), Guard.NONE, true), problems);
+        .retryFor(
+            new Use(
+                "Mail.send",
+                List.of(),
+                List.of(),
+                Guard.NONE,
+                new NamedStrategy.Stored("mail", false)),
+            problems);
   }
 
   @Test

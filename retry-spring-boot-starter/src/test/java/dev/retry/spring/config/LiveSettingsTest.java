@@ -498,7 +498,13 @@ class LiveSettingsTest {
               old.addAll(
                   List.of(
                       new WeakReference<>(resolved.settings()),
-                      new WeakReference<>(resolved.budget()),
+                      new WeakReference<>(
+                          context
+                              .getBean(StrategyRegistry.class)
+                              .find("api")
+                              .dependencies()
+                              .withoutKey()
+                              .budget()),
                       new WeakReference<>(resolved.entry().own("budget-tokens").text())));
             }
           } finally {
