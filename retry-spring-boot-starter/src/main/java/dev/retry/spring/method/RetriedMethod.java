@@ -94,6 +94,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
    *
    * @throws IllegalStateException if the expression throws, or its value cannot be a key
    */
+  @Override
   public @Nullable String key(ProxyMethodInvocation invocation) {
     return key == null ? null : key.text(invocation);
   }

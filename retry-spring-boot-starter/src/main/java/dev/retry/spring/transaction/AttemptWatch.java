@@ -6,28 +6,49 @@ import dev.retry.internal.spi.Guard;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what the managers do during one attempt. A call that succeeds allocates only this. */
+/**
+ * Records what the transaction managers do during one attempt, and has a failure judged by that.
+ */
 final class AttemptWatch implements Guard.Watch {
 
   final TransactionGuard guard;
   final @Nullable Channel channel;
-  final int stopsBefore = CommitStops.count();
 
-  private @Nullable AttemptTransactions seen;
+  /** The value of {@link CommitStops#count} when the attempt began. */
+  final int stopsBefore;
 
-  /** The first to bear the method's name, or failing that the first of all. */
+  /** The watch with which a blocking attempt began. Null for an asynchronous attempt. */
+  final @Nullable SharedWatch replaced;
+
+  private volatile @Nullable AttemptTransactions seen;
+
+  /**
+   * The transaction that may be the method's own: the first with the method's name, or else the
+   * first of all.
+   */
   private volatile @Nullable ObservedTransaction candidate;
 
-  /** The blocking transaction around the call, even if that is reactive. */
+  /** The thread-bound transaction around the call. A reactive call can be inside one too. */
   volatile @Nullable CallersTransaction onThread;
 
   volatile boolean timedOut;
-  private boolean called;
-  private @Nullable TransactionRules verdict;
+  private boolean hasExited;
+  private @Nullable TransactionRules rules;
 
-  AttemptWatch(TransactionGuard guard, @Nullable Channel channel) {
+  /** Watches an asynchronous attempt. */
+  AttemptWatch(TransactionGuard guard, Channel channel) {
     this.guard = guard;
     this.channel = channel;
+    stopsBefore = CommitStops.count();
+    replaced = null;
+  }
+
+  /** Takes over a blocking attempt that now has something to record. */
+  AttemptWatch(SharedWatch shared) {
+    guard = shared.guard;
+    channel = null;
+    stopsBefore = shared.stopsBefore;
+    replaced = shared;
   }
 
   @Override
@@ -38,9 +59,10 @@ final class AttemptWatch implements Guard.Watch {
   @Override
   public void exit() {
     ThreadWatches.exit(this);
-    if (channel != null && !called) {
-      called = true;
-      onThread = CallersTransaction.onThisThread(); // The failure may come later and elsewhere.
+    if (channel != null && !hasExited) {
+      hasExited = true;
+      // The failure may come later and on another thread, so the caller's transaction is noted now.
+      onThread = CallersTransaction.onThisThread();
     }
   }
 
@@ -51,13 +73,21 @@ final class AttemptWatch implements Guard.Watch {
   }
 
   synchronized AttemptTransactions seen() {
-    if (seen == null) {
-      seen = new AttemptTransactions();
+    AttemptTransactions known = seen;
+    if (known == null) {
+      known = new AttemptTransactions();
+      seen = known;
     }
-    return seen;
+    return known;
   }
 
-  /** It began under this attempt, and under none further in. */
+  /** As {@link AttemptTransactions#written}. */
+  @Nullable ObservedTransaction written(Throwable thrown) {
+    AttemptTransactions known = seen;
+    return known == null ? null : known.written(thrown, timedOut);
+  }
+
+  /** Records a transaction that began in this attempt, and not in an attempt nested in it. */
   void began(ObservedTransaction transaction) {
     DeclaredTransaction declaration = guard.declaration;
     ObservedTransaction earlier = candidate;
@@ -69,8 +99,9 @@ final class AttemptWatch implements Guard.Watch {
   }
 
   /**
-   * The transaction or savepoint that was begun for the method itself. Where advice must have begun
-   * one, it is the first: a name only tells it from that of other advice, which came earlier.
+   * Returns the transaction or savepoint that was begun for the method itself, or null. If advice
+   * must have begun one, it is the first that began. Its name is only needed to tell it from a
+   * transaction that other advice began earlier.
    */
   @Nullable ObservedTransaction own() {
     DeclaredTransaction declaration = guard.declaration;
@@ -93,8 +124,8 @@ final class AttemptWatch implements Guard.Watch {
   @Override
   public @Nullable CompletionStage<?> unfinished() {
     timedOut = true;
-    // A callee's may be out of the cancellation's reach, as behind cache() or a future's next
-    // stage.
+    // Only the method's own transaction is given up. That of a method it called may be beyond the
+    // cancellation's reach, as it is behind cache() or a future's next stage.
     ObservedTransaction first = candidate;
     if (first != null
         && first.stage() == ObservedTransaction.Stage.BEGINNING
@@ -106,18 +137,19 @@ final class AttemptWatch implements Guard.Watch {
 
   @Override
   public boolean forbids(Throwable failure, AfterCommit afterCommit) {
-    verdict = new TransactionRules(this, failure);
-    return verdict.forbids(afterCommit);
+    rules = new TransactionRules(this, failure);
+    return rules.forbids(afterCommit);
   }
 
+  @Override
   public @Nullable String reason() {
-    return verdict == null ? null : verdict.reason();
+    return rules == null ? null : rules.reason();
   }
 
   @Override
   public void retrying() {
-    if (verdict != null) {
-      verdict.retrying();
+    if (rules != null) {
+      rules.retrying();
     }
     if (channel == null && JpaResources.isOpenInView()) {
       guard.tell(Hazard.OPEN_IN_VIEW);

@@ -41,6 +41,9 @@ final class CommitStops {
    * stop belongs to a constant exception that is thrown again.
    */
   static @Nullable Stop since(int count, Throwable failure) {
+    if (COUNT.get() == count) {
+      return null; // Nearly every failure leaves here, and so takes no lock.
+    }
     Throwable stopped =
         Causes.first(
             failure,

@@ -33,11 +33,14 @@ final class JpaResources {
 
   /** Whether this thread has an {@code EntityManager} that belongs to no transaction. */
   static boolean isOpenInView() {
-    return PRESENT
-        && TransactionSynchronizationManager.getResourceMap().values().stream()
-            .anyMatch(
-                resource ->
-                    resource instanceof EntityManagerHolder holder
-                        && !holder.isSynchronizedWithTransaction());
+    if (PRESENT) {
+      for (Object resource : TransactionSynchronizationManager.getResourceMap().values()) {
+        if (resource instanceof EntityManagerHolder holder
+            && !holder.isSynchronizedWithTransaction()) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

@@ -1,41 +1,69 @@
 package dev.retry.spring.transaction;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.retry.internal.spi.Guard;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The watches over the attempts that the current thread works for. Attempts can nest. */
 final class ThreadWatches {
 
-  private static final ThreadLocal<@Nullable Deque<AttemptWatch>> WATCHES = new ThreadLocal<>();
+  /** The innermost is last. Between calls the list is empty, and so keeps no class loader alive. */
+  private static final ThreadLocal<ArrayList<Guard.Watch>> WATCHES =
+      ThreadLocal.withInitial(ArrayList::new);
 
   private ThreadWatches() {}
 
-  static void enter(AttemptWatch watch) {
-    Deque<AttemptWatch> watches = WATCHES.get();
-    if (watches == null) {
-      watches = new ArrayDeque<>(3);
-      WATCHES.set(watches);
-    }
-    watches.push(watch);
+  static void enter(Guard.Watch watch) {
+    WATCHES.get().add(watch);
   }
 
-  static void exit(AttemptWatch watch) {
-    Deque<AttemptWatch> watches = WATCHES.get();
-    if (watches != null) {
-      watches.removeFirstOccurrence(watch);
+  static void exit(Guard.Watch watch) {
+    ArrayList<Guard.Watch> watches = WATCHES.get();
+    int position = positionOf(watch, watches);
+    if (position >= 0) {
+      watches.remove(position);
     }
   }
 
   static boolean isEmpty() {
-    Deque<AttemptWatch> watches = WATCHES.get();
-    return watches == null || watches.isEmpty();
+    return WATCHES.get().isEmpty();
   }
 
-  /** Returns the watches, the innermost first. */
+  /** Gives the innermost attempt that entered with this shared watch one of its own. */
+  static AttemptWatch replace(SharedWatch shared) {
+    ArrayList<Guard.Watch> watches = WATCHES.get();
+    return ownWatchAt(positionOf(shared, watches), watches);
+  }
+
+  /** Gives every attempt a watch of its own, and returns those, the innermost first. */
   static List<AttemptWatch> all() {
-    Deque<AttemptWatch> watches = WATCHES.get();
-    return watches == null || watches.isEmpty() ? List.of() : List.copyOf(watches);
+    ArrayList<Guard.Watch> watches = WATCHES.get();
+    if (watches.isEmpty()) {
+      return List.of();
+    }
+    List<AttemptWatch> all = new ArrayList<>(watches.size());
+    for (int position = watches.size() - 1; position >= 0; position--) {
+      all.add(ownWatchAt(position, watches));
+    }
+    return all;
+  }
+
+  private static AttemptWatch ownWatchAt(int position, ArrayList<Guard.Watch> watches) {
+    if (watches.get(position) instanceof SharedWatch shared) {
+      watches.set(position, new AttemptWatch(shared));
+    }
+    return (AttemptWatch) watches.get(position);
+  }
+
+  /** A search is needed because a coroutine can resume another before its own watch has exited. */
+  @SuppressWarnings("ReferenceEquality")
+  private static int positionOf(Guard.Watch watch, ArrayList<Guard.Watch> watches) {
+    for (int position = watches.size() - 1; position >= 0; position--) {
+      Guard.Watch at = watches.get(position);
+      if (at == watch || (at instanceof AttemptWatch own && own.replaced == watch)) {
+        return position;
+      }
+    }
+    return -1;
   }
 }

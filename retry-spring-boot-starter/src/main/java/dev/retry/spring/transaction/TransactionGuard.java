@@ -17,6 +17,9 @@ final class TransactionGuard implements Guard {
   private final String name;
   private final Set<Hazard> told = ConcurrentHashMap.newKeySet(1);
 
+  /** It is immutable, so a race only makes it twice. */
+  private @Nullable SharedWatch shared;
+
   TransactionGuard(
       Transactions transactions, String name, @Nullable DeclaredTransaction declaration) {
     this.transactions = transactions;
@@ -26,7 +29,19 @@ final class TransactionGuard implements Guard {
 
   @Override
   public @Nullable Watch watch(@Nullable Channel channel) {
-    return transactions.inUse() ? new AttemptWatch(this, channel) : null;
+    if (!transactions.inUse()) {
+      return null;
+    }
+    if (channel != null) {
+      return new AttemptWatch(this, channel);
+    }
+    int stops = CommitStops.count();
+    SharedWatch watch = shared;
+    if (watch == null || watch.stopsBefore != stops) {
+      watch = new SharedWatch(this, stops);
+      shared = watch;
+    }
+    return watch;
   }
 
   void tell(Hazard hazard, Object... details) {

@@ -31,16 +31,16 @@ final class TransactionRules {
     this.failure = failure;
     guard = watch.guard;
     method = guard.declaration;
-    Throwable[] suppressed = failure.getSuppressed();
+
     thrown =
-        failure instanceof AttemptTimeoutException && suppressed.length > 0
-            ? suppressed[0]
+        failure instanceof AttemptTimeoutException && failure.getSuppressed().length > 0
+            ? failure.getSuppressed()[0]
             : failure;
     own = watch.own();
     if (own != null) {
       own.explain(thrown);
     }
-    written = watch.seen().written(thrown, watch.timedOut);
+    written = watch.written(thrown);
     CommitStops.Stop stop = CommitStops.since(watch.stopsBefore, failure);
     inner = stop != null ? stop : CommitStops.since(watch.stopsBefore, thrown);
   }

@@ -12,6 +12,7 @@ import dev.retry.spring.fixture.Events;
 import dev.retry.spring.fixture.Flaky;
 import jakarta.validation.ConstraintViolationException;
 import jakarta.validation.constraints.Positive;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.aspectj.lang.ProceedingJoinPoint;
@@ -163,6 +164,49 @@ class OtherAdviceTest {
             context -> {
               assertThat(context.getBean(Catalogue.class).secured(new Flaky(2))).isEqualTo("ok");
               assertThat(context.getBean(Gate.class).asked).containsExactly(1, 2, 3);
+            });
+  }
+
+  static class Shapes {
+    @Retryable
+    String mixed(Flaky flaky, long id, char letter, String... rest) {
+      return flaky.call() + id + letter + rest.length;
+    }
+
+    @Retryable
+    int appends(List<String> list) throws IOException {
+      list.add("attempt");
+      if (list.size() < 3) {
+        throw new IOException();
+      }
+      return list.size();
+    }
+
+    @Retryable
+    void recordsItsCallers(List<String> frames) {
+      StackWalker.getInstance(StackWalker.Option.SHOW_REFLECT_FRAMES)
+          .forEach(frame -> frames.add(frame.getMethodName()));
+    }
+  }
+
+  @Test
+  void asTheLastAdviceTheRetryCallsAnySignatureWithoutReflection() {
+    app()
+        .withBean(Shapes.class)
+        .run(
+            context -> {
+              Shapes shapes = context.getBean(Shapes.class);
+              List<String> frames = new ArrayList<>();
+
+              shapes.recordsItsCallers(frames);
+
+              assertThat(frames)
+                  .contains("attempt")
+                  .doesNotContain("invokeJoinpointUsingReflection");
+              assertThat(shapes.mixed(new Flaky(2), 7, 'x', "a", "b")).isEqualTo("ok7x2");
+              assertThat(shapes.appends(new ArrayList<>()))
+                  .as("each attempt gets the same list")
+                  .isEqualTo(3);
             });
   }
 }
