@@ -4,6 +4,7 @@ import static dev.retry.spring.fixture.Apps.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.retry.CircuitOpenException;
 import dev.retry.RetryLimitExceededException;
 import dev.retry.spring.Retries;
 import dev.retry.spring.Retryable;
@@ -32,6 +33,13 @@ class AnnotationExamplesTest {
       return idempotencyKey;
     }
 
+    String post(String customerId, String event) throws IOException {
+      if (customerId.equals("down")) {
+        throw new IOException();
+      }
+      return "delivered";
+    }
+
     Export status(String id) {
       return new Export(++calls == 3);
     }
@@ -44,6 +52,11 @@ class AnnotationExamplesTest {
     @Retryable(retryOn = IOException.class, doNotRetryOn = FileNotFoundException.class)
     public BigDecimal freshRate(String currency) throws IOException {
       return remote.rate(currency);
+    }
+
+    @Retryable(strategy = "webhooks", key = "#customerId")
+    public String deliver(String customerId, String event) throws IOException {
+      return remote.post(customerId, event);
     }
 
     @Retryable(fallback = "lastKnownRate")
@@ -83,7 +96,7 @@ class AnnotationExamplesTest {
   }
 
   private final ApplicationContextRunner app =
-      app("retry.strategies: {polling.type: constant, payments.max-attempts: 2}")
+      app("retry.strategies: {polling.type: constant, payments.max-attempts: 2, webhooks: {circuit-breaker: 100%, circuit-window: 2}}")
           .withBean(Service.class);
 
   @Test
@@ -111,6 +124,18 @@ class AnnotationExamplesTest {
           Flaky gateway = new Flaky(1);
           String receipt = retries.get("payments").call(() -> gateway.call());
           assertThat(receipt).isEqualTo("ok");
+        });
+  }
+
+  @Test
+  void oneCustomersOutageOpensOnlyThatCustomersCircuit() {
+    app.run(
+        context -> {
+          Service service = context.getBean(Service.class);
+
+          assertThatThrownBy(() -> service.deliver("down", "paid"))
+              .isInstanceOf(CircuitOpenException.class);
+          assertThat(service.deliver("up", "paid")).isEqualTo("delivered");
         });
   }
 }
