@@ -224,6 +224,27 @@ class StoredLimitsTest {
   }
 
   @Test
+  void aStoredCallWaitsAtMostADayForOneResponseAndWarnsOnce() {
+    mail("max-attempts: 3")
+        .run(
+            context -> {
+              assertThat(attempts(askedToWaitForDecades(stored(context)))).isEqualTo(3);
+              assertThat(Apps.waits(context)).containsExactly(ofHours(24), ofHours(24));
+            });
+    assertThat(log.warnings()).singleElement().asString().contains("max-retry-after");
+  }
+
+  @Test
+  void itsOwnMaxRetryAfterEndsAStoredCallThatIsAskedForMore() {
+    mail("max-attempts: 3, max-retry-after: 7d")
+        .run(context -> assertThat(attempts(askedToWaitForDecades(stored(context)))).isOne());
+  }
+
+  private static Retry askedToWaitForDecades(Retry retry) {
+    return retry.toBuilder().retryAfter(failure -> Optional.of(ofSeconds(999_999_999))).build();
+  }
+
+  @Test
   void theEndpointShowsWhatAppliesToStoredCalls() {
     mail("type: constant, delay: 1m, give-up-after: 1h")
         .run(
