@@ -43,8 +43,8 @@ class ArchitectureTest {
           org.springframework.ai..                                    ; client.SpringAiReader
           reactor.. org.reactivestreams..                             ; reactive.*
           kotlin.. kotlinx..                                          ; reactive.(Flow.*|SuspendAdapter|ThreadLocalsElement)
-          io.micrometer.core..                                        ; observe.(Method)?Meters
-          io.micrometer.observation..                                 ; observe.Observations
+          io.micrometer.core..                                        ; observe.(Method|Strategy)Meters
+          io.micrometer.observation..                                 ; observe.TraceEvents
           io.micrometer.context..                                     ; context.PropagationCarrier
           org.springframework.boot.actuate..                          ; observe.(ActuatorConfiguration|RetryEndpoint.*|WritesAllowed|KnownParameters)
           org.springframework.security..                              ; context.SecurityCarrier

@@ -9,7 +9,7 @@ import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.method.RetryInterceptor;
 import dev.retry.spring.observe.ActuatorConfiguration;
-import dev.retry.spring.observe.Observers;
+import dev.retry.spring.observe.CallReporters;
 import dev.retry.spring.strategy.LiveSettings;
 import dev.retry.spring.strategy.StrategyRegistry;
 import dev.retry.spring.transaction.Transactions;
@@ -103,7 +103,7 @@ public class RetryAutoConfiguration implements ApplicationContextAware {
   }
 
   @Bean
-  Observers devRetryObservers() {
+  CallReporters devRetryObservers() {
     return wiring().observers;
   }
 

@@ -18,7 +18,7 @@ import dev.retry.spring.method.ProxyKinds;
 import dev.retry.spring.method.RetriedMethods;
 import dev.retry.spring.method.RetryInterceptor;
 import dev.retry.spring.method.ReturnAdapter;
-import dev.retry.spring.observe.Observers;
+import dev.retry.spring.observe.CallReporters;
 import dev.retry.spring.reactive.FlowAdapter;
 import dev.retry.spring.reactive.PublisherAdapter;
 import dev.retry.spring.reactive.SuspendAdapter;
@@ -45,7 +45,7 @@ final class Wiring {
   static final String TRANSACTIONS = "org.springframework.transaction.TransactionExecutionListener";
 
   final Shutdown shutdown = new Shutdown();
-  final Observers observers;
+  final CallReporters observers;
   final StrategyRegistry strategies;
   final Placements placements;
   final RetriedMethods methods;
@@ -65,7 +65,7 @@ final class Wiring {
             () ->
                 List.copyOf(
                     beans.getBeansOfType(ReturnAdapter.Finder.class, false, false).values()));
-    observers = new Observers(beans);
+    observers = new CallReporters(beans);
     carriers = new Carriers(() -> Carriers.available(beans, observers.carrier()));
     var rules = new ClientRules(this::readers, beans.getBeanClassLoader());
     strategies = new StrategyRegistry(beans, environment, shutdown, rules, carriers::capture);

@@ -74,7 +74,7 @@ public final class StartupCheck {
     }
     List.copyOf(early.values()).forEach(bean -> check.checkInstance(bean, problems));
     problems.throwIfAny();
-    strategies.warnOfIdle();
+    strategies.methodsAreKnown();
     for (Entry entry : placements.pointcuts().idle()) {
       Logs.RETRY.warn(
           entry.property("pointcut") + " matches no method of any bean, so it retries nothing.");

@@ -41,7 +41,7 @@ record ChangeLog(StrategyRegistry strategies) {
     }
     if (after.isWritable() && !before.isWritable() && !strategies.atStart().isWritable()) {
       Logs.RETRY.warn(
-          "retry.endpoint.writable is true now, but the endpoint only gains its write operations at start-up.");
+          "retry.endpoint.writable is true now, but the endpoint only gains its write operations at start-up. Restart the application to get them.");
     }
     warnOfDurableKeys(durableKeys(oldSources), durableKeys(newSources));
   }

@@ -48,7 +48,7 @@ final class StrategyBeans {
         problems.add(
             "The Strategy beans \"%s\" and \"%s\" have the same name, as case, - and _ do not count."
                 .formatted(other, name),
-            "Rename one.");
+            "Rename one of the two beans.");
       }
     }
   }

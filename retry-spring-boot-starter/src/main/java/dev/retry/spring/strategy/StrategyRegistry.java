@@ -162,7 +162,7 @@ public final class StrategyRegistry {
    * Checks the entries that no method uses, and logs the warnings that depend on who uses a
    * strategy. Call it once all methods are known.
    */
-  public void warnOfIdle() {
+  public void methodsAreKnown() {
     synchronized (lock) {
       var problems = new Problems();
       all().forEach(named -> named.checkIfUnused(named.resolved(), problems));

@@ -366,6 +366,12 @@ class KeyedLimitsTest {
             "retry.strategies.webhooks." + key + " (", "cannot be \"" + value + "\"", "Write ");
   }
 
+  @ParameterizedTest
+  @CsvSource({"max-concurrent-calls, Did you mean \"max-concurrent\"?", "key, @Retryable(key"})
+  void aHabitFromAnotherLibraryIsRefusedWithOurWayToWriteIt(String key, String cure) {
+    assertThat(refusal(webhooks(key + ": 5"))).contains("is not a known key", cure);
+  }
+
   @Test
   void aRegistryThatThrowsCostsOneWarningAndNoCall() {
     meters

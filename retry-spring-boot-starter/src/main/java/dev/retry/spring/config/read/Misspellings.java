@@ -24,6 +24,9 @@ final class Misspellings {
           Map.entry("factor", "multiplier"),
           Map.entry("timeout", "give-up-after"),
           Map.entry("failureratethreshold", "circuit-breaker"),
+          Map.entry("maxconcurrentcalls", "max-concurrent"),
+          Map.entry("concurrencylimit", "max-concurrent"),
+          Map.entry("concurrency", "max-concurrent"),
           Map.entry("retryfor", "retry-on"),
           Map.entry("includes", "retry-on"),
           Map.entry("retryexceptions", "retry-on"),
@@ -67,6 +70,9 @@ final class Misspellings {
       return "Write max-attempts"
           + (retries.matches("\\d{1,9}") ? ": " + (Integer.parseInt(retries) + 1) : "")
           + ", which counts the first call too.";
+    }
+    if (canonical.equals("key")) {
+      return "A key belongs to a call. Write it as @Retryable(key = \"#id\"), or pass it to Retries.get.";
     }
     if (canonical.equals("enabled")) {
       return "Write type: never to switch one strategy off, or retry.enabled: false for all.";

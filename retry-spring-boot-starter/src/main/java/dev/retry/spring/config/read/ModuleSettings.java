@@ -26,7 +26,7 @@ public final class ModuleSettings {
   public static <T extends Record> T read(
       Environment environment, String section, Class<T> type, Problems problems) {
     Map<String, SettingKey> keys = SettingKey.of(type);
-    var written = new Section(section, "retry." + section + ".");
+    var written = new PropertySection(section, "retry." + section + ".");
     for (RawProperty property : PropertyScanner.readSection(environment, section, keys)) {
       SettingKey key = keys.get(Spelling.canonical(property.from(1)));
       if (key != null) {

@@ -32,9 +32,9 @@ public final class SettingsReader {
   /** The canonical names of the properties from which some setting takes its value. */
   private final Set<String> readByPlaceholders = new HashSet<>();
 
-  private final Section root = new Section(Settings.ROOT, "retry.");
-  private final Section defaults = new Section(Settings.DEFAULT, "retry.defaults.");
-  private final Map<String, Section> named = new TreeMap<>();
+  private final PropertySection root = new PropertySection(Settings.ROOT, "retry.");
+  private final PropertySection defaults = new PropertySection(Settings.DEFAULT, "retry.defaults.");
+  private final Map<String, PropertySection> named = new TreeMap<>();
   private final Map<String, Map<SettingKey, WrittenValue>> winners = new LinkedHashMap<>();
 
   /**
@@ -87,7 +87,7 @@ public final class SettingsReader {
     return settings;
   }
 
-  private Entry bind(Section section, @Nullable Entry inherited) {
+  private Entry bind(PropertySection section, @Nullable Entry inherited) {
     Map<SettingKey, WrittenValue> own = winnersOf(section);
     EntryProperties values =
         RecordBinder.reportingTo(section.problems, classes)
@@ -100,8 +100,8 @@ public final class SettingsReader {
     return new Entry(section.name, own, values, inherited, !section.problems.isEmpty());
   }
 
-  private Section declare(String name) {
-    var section = new Section(name, "retry.strategies." + name + ".");
+  private PropertySection declare(String name) {
+    var section = new PropertySection(name, "retry.strategies." + name + ".");
     named.put(Spelling.canonical(name), section);
     return section;
   }
@@ -171,11 +171,11 @@ public final class SettingsReader {
       keyStart = 2; // No entry has the longer name, so the extra parts are a wrong key.
     }
     String name = written.join(1, keyStart);
-    Section section = named.get(Spelling.canonical(name));
+    PropertySection section = named.get(Spelling.canonical(name));
     sortInto(section == null ? declare(name) : section, written, keyStart);
   }
 
-  private void sortInto(Section section, RawProperty written, int keyStart) {
+  private void sortInto(PropertySection section, RawProperty written, int keyStart) {
     String typed = written.from(keyStart);
     SettingKey key = SettingKey.find(typed);
     if (key != null) {
@@ -186,7 +186,7 @@ public final class SettingsReader {
     }
   }
 
-  private Map<SettingKey, WrittenValue> winnersOf(Section section) {
+  private Map<SettingKey, WrittenValue> winnersOf(PropertySection section) {
     Map<SettingKey, WrittenValue> settings =
         section.winners(winners.getOrDefault(Settings.DEFAULT, Map.of()));
 
@@ -204,7 +204,7 @@ public final class SettingsReader {
 
   private void keep(
       @Nullable WrittenValue first,
-      Section section,
+      PropertySection section,
       SettingKey key,
       Map<SettingKey, WrittenValue> settings) {
     WrittenValue next = first == null ? settings.remove(key) : settings.put(key, first);

@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /** Collects what all sources write under one prefix, and picks the value of each key that wins. */
-final class Section {
+final class PropertySection {
 
   final String name;
   final String prefix;
   final Problems problems = new Problems();
   private final Map<SettingKey, List<RawProperty>> offersByKey = new LinkedHashMap<>();
 
-  Section(String name, String prefix) {
+  PropertySection(String name, String prefix) {
     this.name = name;
     this.prefix = prefix;
   }
@@ -65,7 +65,7 @@ final class Section {
       if (twin != null && !twin.text().equals(offer.text())) {
         problems.add(
             twin.place() + " and " + offer.place() + " are one key with two values.",
-            "Remove one.");
+            "Remove one of the two.");
       }
     }
     if (first == null) {

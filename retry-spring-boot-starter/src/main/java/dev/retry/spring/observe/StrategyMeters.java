@@ -22,7 +22,7 @@ import org.springframework.beans.factory.BeanFactory;
  * Registers the meters of each method, and the gauges of each strategy. A registry that throws
  * costs one warning, and never disturbs a call or a change of the settings.
  */
-final class Meters {
+final class StrategyMeters {
 
   private final BeanFactory beans;
   private final AtomicBoolean hasWarned = new AtomicBoolean();
@@ -31,7 +31,7 @@ final class Meters {
   /** The gauges that exist now. Only a thread that holds the lock of the settings uses this. */
   private Set<Meter.Id> gauges = Set.of();
 
-  Meters(BeanFactory beans) {
+  StrategyMeters(BeanFactory beans) {
     this.beans = beans;
   }
 

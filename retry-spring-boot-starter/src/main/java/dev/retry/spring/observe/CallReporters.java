@@ -18,26 +18,26 @@ import org.springframework.util.ClassUtils;
 /**
  * Reports each call to the log, and to the meters, traces and endpoint that the application has.
  */
-public final class Observers implements CallObserver, DisposableBean {
+public final class CallReporters implements CallObserver, DisposableBean {
 
   private final ConfigurableListableBeanFactory beans;
-  private final @Nullable Meters meters;
-  private final @Nullable Observations traces;
+  private final @Nullable StrategyMeters meters;
+  private final @Nullable TraceEvents traces;
 
   /** Overloads share one listener, because they have one name. */
   private final Map<List<Object>, MethodObserver> byMethod = new ConcurrentHashMap<>();
 
   /** Creates the observers without fetching any bean. */
-  public Observers(ConfigurableListableBeanFactory beans) {
+  public CallReporters(ConfigurableListableBeanFactory beans) {
     ClassLoader classes = beans.getBeanClassLoader();
     this.beans = beans;
     this.meters =
         ClassUtils.isPresent("io.micrometer.core.instrument.MeterRegistry", classes)
-            ? new Meters(beans)
+            ? new StrategyMeters(beans)
             : null;
     this.traces =
         ClassUtils.isPresent("io.micrometer.observation.ObservationRegistry", classes)
-            ? new Observations(beans)
+            ? new TraceEvents(beans)
             : null;
   }
 

@@ -15,7 +15,7 @@ import org.springframework.beans.factory.BeanFactory;
  * Adds an event for each retry to the caller's observation, and keeps that observation current in
  * later attempts.
  */
-final class Observations implements Carrier {
+final class TraceEvents implements Carrier {
 
   /**
    * WebFlux and WebClient keep the current observation under this key of a subscriber's context.
@@ -25,7 +25,7 @@ final class Observations implements Carrier {
   private final BeanFactory beans;
   private volatile @Nullable ObservationRegistry registry;
 
-  Observations(BeanFactory beans) {
+  TraceEvents(BeanFactory beans) {
     this.beans = beans;
   }
 
