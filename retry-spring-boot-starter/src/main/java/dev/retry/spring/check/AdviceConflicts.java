@@ -55,7 +55,7 @@ final class AdviceConflicts {
       }
       Fallback fallback = method.fallback();
       if (fallback != null) {
-        methodsAreKnownTypes(method.beanMethod(), fallback);
+        warnOfIdleTypes(method.beanMethod(), fallback);
         var stops = new ArrayList<>(List.of(method.placement().annotation().doNotRetryOn()));
         stops.addAll(new FailureFilters(method.strategy().entry()).doNotRetryOn().keySet());
         // An overload that this method never reaches may be meant for another method that names the
@@ -140,7 +140,7 @@ final class AdviceConflicts {
     }
   }
 
-  private static void methodsAreKnownTypes(BeanMethod beanMethod, Fallback fallback) {
+  private static void warnOfIdleTypes(BeanMethod beanMethod, Fallback fallback) {
     for (Class<? extends Throwable> type : fallback.on()) {
       if (Error.class.isAssignableFrom(type)
           || InterruptedException.class.isAssignableFrom(type)
