@@ -108,7 +108,7 @@ final class Peers {
 
   /** An application with the page's block of defaults, and these keys for the name "api". */
   static ApplicationContextRunner ours(List<String> keys) {
-    return Apps.app(PAGE.split("```(yaml)?", -1)[1])
+    return Apps.app(PAGE.substring(PAGE.indexOf("## Moving by hand")).split("```(yaml)?", -1)[1])
         .withPropertyValues("retry.strategies.api.rethrow-last=true")
         .withPropertyValues(
             keys.stream().map("retry.strategies.api."::concat).toArray(String[]::new))

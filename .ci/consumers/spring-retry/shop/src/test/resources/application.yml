@@ -1,0 +1,2 @@
+# This file hides the main one.
+retry.mail.attempts: 4
