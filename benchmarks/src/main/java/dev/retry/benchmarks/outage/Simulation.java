@@ -31,6 +31,9 @@ public final class Simulation {
     Overload.compare(simulation.targets).write(images.resolve("recovery.svg"));
     new Budgets(simulation.targets).compare().write(images.resolve("budget.svg"));
     Circuits.compare(simulation.targets);
+    CancelledProbes.compare(simulation.targets);
+    BadNeighbours.compare(simulation.targets);
+    RateLimitedApi.compare(simulation.targets);
     simulation.jitter().write(images.resolve("jitter.svg"));
     simulation.layers();
     simulation.contention();

@@ -10,6 +10,9 @@ import dev.retry.Retry;
 import dev.retry.Strategy;
 import dev.retry.benchmarks.contest.Flaky;
 import dev.retry.internal.Clock;
+import dev.retry.internal.Engine;
+import dev.retry.internal.limit.Dependencies;
+import dev.retry.internal.limit.Limits;
 import dev.retry.internal.policy.BuiltInStrategy;
 import java.time.Duration;
 import java.util.Comparator;
@@ -46,6 +49,13 @@ final class World implements Clock.World {
   /** Three attempts with the starter's default waits. */
   Retry.Builder retry() {
     return retry(maxAttempts(3, exponential(ofMillis(100), ofSeconds(30))));
+  }
+
+  /** Puts a retry under limits that only the starter's settings offer. */
+  Retry limited(Retry.Builder settings, Limits limits) {
+    var dependencies = new Dependencies();
+    dependencies.configure(limits, this);
+    return Engine.of(settings.build()).replaceable(dependencies);
   }
 
   /** A time that is exponentially distributed around this mean. */

@@ -417,6 +417,9 @@ public final class Places {
 
   private void expire(Place place) {
     synchronized (root) {
+      if (place.state == Place.State.QUEUED && place.waitedForPause && mayPass(place)) {
+        dispatch(); // The pause has ended at this very moment.
+      }
       if (queue.remove(place)) {
         answer(place, Place.State.EXPIRED);
         markBusy();

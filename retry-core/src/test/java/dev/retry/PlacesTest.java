@@ -1,0 +1,207 @@
+package dev.retry;
+
+import static dev.retry.Waiting.eventually;
+import static dev.retry.Waiting.failureOf;
+import static dev.retry.Waiting.inThread;
+import static dev.retry.Waiting.resultOf;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.retry.internal.Engine;
+import dev.retry.internal.limit.Hold;
+import dev.retry.internal.limit.Limits;
+import dev.retry.internal.spi.AttemptCounts;
+import dev.retry.internal.spi.Progress;
+import dev.retry.internal.spi.Step;
+import dev.retry.internal.time.Shutdown;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** {@code max-concurrent}. */
+class PlacesTest extends LimitsFixture {
+
+  @Test
+  void attemptsBeyondTheLimitStartInTheOrderOfTheirArrival() {
+    Retry retry = limited(places(2), 1);
+    List.of("a", "b", "c", "d", "e").forEach(name -> start(retry, name));
+    assertThat(started).containsExactly("a", "b");
+    succeed("b");
+    fail("a", down);
+    assertThat(started).containsExactly("a", "b", "c", "d");
+    List.of("c", "d", "e").forEach(this::succeed);
+    assertThat(placesTaken()).isZero();
+    assertThat(world.pending()).isZero();
+  }
+
+  @Test
+  void aWaitBetweenAttemptsHoldsNoPlace() {
+    Retry retry = limited(places(1), 2);
+    start(retry, "a");
+    fail("a", down);
+    start(retry, "b");
+    world.pass(ofSeconds(5));
+    assertThat(started).containsExactly("a", "b");
+    succeed("b");
+    assertThat(started).containsExactly("a", "b", "a");
+  }
+
+  @Test
+  void eachKeyHasItsOwnPlaces() {
+    Retry retry = limited(places(1), 1);
+    List.of("a", "A", "a").forEach(key -> start(keyed(retry, key), key));
+    start(retry, "none");
+    start(keyed(retry, null), "null");
+    assertThat(started).containsExactly("a", "A", "none");
+  }
+
+  @Test
+  void aCallThatGetsNoPlaceInTimeEndsWithoutAnAttempt() {
+    Retry retry = limited(places(1), 3);
+    start(retry, "a");
+    Call late = start(retry, "b");
+    world.pass(ofSeconds(30).minusNanos(1));
+    assertThat(late.result()).isNotDone();
+    world.pass(Duration.ofNanos(1));
+    assertThat(late.limit())
+        .hasMessage(
+            "retry gave up after 0 attempts: no time left to wait for a place under max-concurrent");
+    events.assertFinishedOnce(Outcome.TIME_EXHAUSTED, 0, null);
+  }
+
+  @Test
+  void giveUpAfterCountsTheQueueAndAttemptTimeoutDoesNot() {
+    Retry retry = limited(places(1), 1);
+    start(retry, "a");
+    Call hurried = start(retry.toBuilder().giveUpAfter(ofSeconds(2)).build(), "b");
+    Call timed = start(retry.toBuilder().attemptTimeout(ofSeconds(1)).build(), "c");
+    world.pass(ofSeconds(2));
+    assertThat(hurried.limit()).hasMessageEndingWith("a place under max-concurrent");
+    succeed("a");
+    succeed("c");
+    assertThat(timed.result()).isCompletedWithValue("ok");
+  }
+
+  @Test
+  void aCancelledCallLeavesTheQueueOrFreesItsPlace() {
+    Retry retry = limited(places(1), 1);
+    Call running = start(retry, "a");
+    start(retry, "b").cancel();
+    start(retry, "c");
+    running.cancel();
+    world.pass(Duration.ZERO);
+    assertThat(started).containsExactly("a", "c");
+  }
+
+  @Test
+  void shutdownEndsAQueuedFirstAttempt() {
+    var shutdown = new Shutdown();
+    Retry retry = Engine.of(limited(places(1), 1)).with(policy -> policy.shutdown = shutdown);
+    start(retry, "a");
+    Call queued = start(retry, "b");
+    shutdown.end();
+    assertThat(failureOf(queued.result())).isInstanceOf(RetryCancelledException.class);
+    succeed("a");
+    assertThat(placesTaken()).isZero();
+  }
+
+  @Test
+  void aNewLimitAppliesToThoseWhoWait() {
+    Retry retry = limited(places(1), 1);
+    List.of("a", "b", "c", "d").forEach(name -> start(retry, name));
+    dependencies.configure(places(2), world);
+    world.pass(Duration.ZERO);
+    assertThat(started).containsExactly("a", "b");
+    dependencies.configure(places(1), world);
+    succeed("a");
+    assertThat(started).hasSize(2);
+    dependencies.configure(Limits.NONE, world);
+    world.pass(Duration.ZERO);
+    assertThat(started).hasSize(4);
+  }
+
+  @Test
+  void forcingTheCircuitOpenRefusesThoseWhoWaitAndEveryKey() {
+    Retry retry = limited(places(1), 1);
+    start(retry, "a");
+    Call queued = start(retry, "b");
+    dependencies.configure(new Limits(null, null, true, 1, false, ofSeconds(30)), world);
+    world.pass(Duration.ofDays(1));
+    assertThat(queued.limit()).isInstanceOf(CircuitOpenException.class);
+    assertThat(start(keyed(retry, "new"), "c").limit()).isInstanceOf(CircuitOpenException.class);
+    assertThat(started).containsExactly("a");
+  }
+
+  @Runner.Each
+  void nestedCallsBorrowThePlaceAtAnyDepth(Runner runner) {
+    Retry retry = limited(places(1), 1, clock);
+    Callable<Object> innermost = () -> runner.call(retry, new Script("ok"));
+    Callable<Object> inner = () -> runner.call(retry, new Script(innermost));
+    assertThat(runner.call(retry, new Script(inner))).isEqualTo("ok");
+    assertThat(placesTaken()).isZero();
+  }
+
+  @Test
+  void borrowersTakeTurnsAndKeepThePlaceTakenAfterTheLenderHasEnded() {
+    Retry retry = limited(places(1), 1);
+    retry.run(() -> List.of("a", "b").forEach(name -> start(retry, name)));
+    start(retry, "other");
+    assertThat(started).containsExactly("a");
+    succeed("a");
+    assertThat(started).containsExactly("a", "b");
+    succeed("b");
+    assertThat(started).containsExactly("a", "b", "other");
+  }
+
+  @Test
+  void aSecondNestedCallTakesAFreePlace() {
+    Retry retry = limited(places(2), 1);
+    retry.run(() -> List.of("a", "b", "c").forEach(name -> start(retry, name)));
+    assertThat(started).containsExactly("a", "b");
+  }
+
+  @Test
+  void aBlockedCallerGetsItsPlaceOrLeavesAtAnInterrupt() {
+    Retry retry = limited(places(1), 1, clock);
+    start(retry, "a");
+    var interrupted = inThread(() -> retry.call(() -> "never"));
+    eventually(() -> interrupted.thread().getState() == Thread.State.WAITING);
+    var patient = inThread(() -> retry.call(() -> "ok"));
+    interrupted.thread().interrupt();
+    assertThat(failureOf(interrupted.result())).isInstanceOf(RetryCancelledException.class);
+    succeed("a");
+    assertThat(resultOf(patient.result())).isEqualTo("ok");
+    assertThat(clock.waits()).isEmpty();
+  }
+
+  @Test
+  void storedCallsAndWaitingCallersTakeTurns() {
+    Retry retry = limited(places(1), 1);
+    Engine engine = Engine.of(retry);
+    var told = new AtomicInteger();
+    List.of("a", "b", "c").forEach(name -> start(retry, name));
+    assertThat(storedStep(engine)).isEqualTo(new Step.Held(Hold.of(Hold.Reason.NO_PLACE)));
+    assertThat(engine.readiness(null, told::incrementAndGet).firstAttempts()).isZero();
+
+    succeed("a");
+    assertThat(told).hasValue(1);
+    assertThat(engine.readiness(null, () -> {}).firstAttempts()).isEqualTo(1);
+    assertThat(storedStep(engine)).isInstanceOf(Step.Done.class);
+    assertThat(engine.readiness(null, told::incrementAndGet).hold().reason())
+        .isEqualTo(Hold.Reason.NO_PLACE);
+    world.pass(Duration.ZERO);
+    succeed("b");
+    assertThat(started).containsExactly("a", "stored", "b");
+
+    world.pass(ofMillis(500)); // No stored call has come for the place that was kept.
+    assertThat(started).endsWith("c");
+  }
+
+  private Step storedStep(Engine engine) {
+    var progress = new Progress("id", AttemptCounts.NONE, Duration.ZERO);
+    return engine.step((name, attempt) -> started.add(name), "stored", progress);
+  }
+}
