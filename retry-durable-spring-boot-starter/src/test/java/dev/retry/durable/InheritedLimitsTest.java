@@ -4,8 +4,11 @@ import static dev.retry.durable.fixture.Apps.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.spring.Retries;
+import dev.retry.spring.RetryCustomizer;
 import dev.retry.spring.RetrySettings;
 import dev.retry.spring.Retryable;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +48,28 @@ class InheritedLimitsTest extends InOneApp {
 
     awaitNoRows();
     assertThat(mail.sent()).isOne();
+  }
+
+  @Test
+  void aRetryAfterOfDecadesMakesCallsDueInADayWithOneWarning() {
+    RetryCustomizer decades =
+        (name, builder) ->
+            builder.retryAfter(failure -> Optional.of(Duration.ofSeconds(999_999_999)));
+    Mail mail =
+        start(
+                Mail.class,
+                decades,
+                "retry.defaults.max-retry-after=1s",
+                "retry.strategies.mail.max-attempts=3")
+            .getBean(Mail.class);
+
+    mail.send(1);
+    mail.send(1);
+
+    String dueInADay =
+        "retry_calls where datediff(minute, current_timestamp, execution_time) between 1430 and 1440";
+    eventually(() -> assertThat(db.count(dueInADay)).isEqualTo(2));
+    assertThat(warnings.all).filteredOn(line -> line.contains("Retry-After")).hasSize(1);
   }
 
   @Test

@@ -224,14 +224,13 @@ class StoredLimitsTest {
   }
 
   @Test
-  void aStoredCallWaitsAtMostADayForOneResponseAndWarnsOnce() {
+  void aStoredCallWaitsAtMostADayForOneResponse() {
     mail("max-attempts: 3")
         .run(
             context -> {
               assertThat(attempts(askedToWaitForDecades(stored(context)))).isEqualTo(3);
               assertThat(Apps.waits(context)).containsExactly(ofHours(24), ofHours(24));
             });
-    assertThat(log.warnings()).singleElement().asString().contains("max-retry-after");
   }
 
   @Test
