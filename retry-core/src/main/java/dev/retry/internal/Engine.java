@@ -3,6 +3,7 @@ package dev.retry.internal;
 import dev.retry.Retry;
 import dev.retry.internal.limit.Circuit;
 import dev.retry.internal.limit.Dependencies;
+import dev.retry.internal.limit.Hold;
 import dev.retry.internal.limit.Readiness;
 import dev.retry.internal.policy.Decision;
 import dev.retry.internal.policy.GivenWarnings;
@@ -54,6 +55,9 @@ public interface Engine {
    *     under a lock, so it must only signal another thread. It replaces the key's earlier task
    */
   Readiness readiness(@Nullable String key, Runnable onChange);
+
+  /** Why a stored call of a key could not start now, or null. This keeps no place for it. */
+  @Nullable Hold holdOf(@Nullable String key, boolean isRetry);
 
   /** Makes the next attempt of a stored call on this thread, if one may start. */
   <A> Step step(Invoker<A> invoker, A operation, Progress progress);

@@ -22,7 +22,8 @@ class ArchitectureTest {
 
   /** A folder may only use those before it. */
   private static final List<String> FOLDERS =
-      List.of("json", "context", "method", "store", "run", "enqueue", "admin", "autoconfigure");
+      List.of(
+          "json", "context", "method", "store", "turn", "run", "enqueue", "admin", "autoconfigure");
 
   private static final JavaClasses MODULE =
       new ClassFileImporter()
@@ -71,8 +72,7 @@ class ArchitectureTest {
           io.micrometer.tracing..            ; context.MicrometerSpans|autoconfigure.DurableAutoConfiguration.Tracing
           io.micrometer.context..            ; context.ThreadLocalValues
           jakarta.transaction..              ; enqueue.JtaTransactions
-          org.springframework.boot.actuate.. ; admin.(.*Endpoint.*|WebAnswers)|autoconfigure.AdminConfiguration.Actuator|run.*Health.*
-          org.springframework.boot.health..  ; run.*Health.*
+          org.springframework.boot.actuate.. ; admin.(.*Endpoint.*|WebAnswers)|autoconfigure.AdminConfiguration.Actuator
           com.github.kagkarlsson..           ; (store|run).*
           """)
   void aLibraryIsConfinedToTheClassesThatNeedIt(String library, String owners) {

@@ -425,7 +425,9 @@ abstract class OnAnyDatabase {
               "update retry_calls set version = version + 1, picked = false, execution_time = '9000-01-01 00:00:00'");
         };
     calls.write("a");
-    eventually(() -> assertThat(script.finished).hasSize(1));
+    eventually(() -> assertThat(script.attempts).hasSize(3));
+    app.stop(); // It waits for the attempt.
+    assertThat(script.finished).as("the instance that has the row reports its end").isEmpty();
     assertThat(db.effects()).isEmpty();
     assertThat(script.fallbacks).isEmpty();
     assertThat(letters.list(1)).isEmpty();

@@ -41,13 +41,8 @@ class RulesTest extends InOneApp {
         .getBean(Calls.class);
   }
 
-  private void awaitPutOff() {
-    eventually(
-        () ->
-            assertThat(db.data())
-                .singleElement()
-                .asString()
-                .containsPattern("\"putOff\":([2-9]|\\d\\d)"));
+  private void awaitHeld() {
+    eventually(() -> assertThat(db.count("retry_calls where consecutive_failures = 2")).isOne());
   }
 
   @Test
@@ -178,7 +173,7 @@ class RulesTest extends InOneApp {
   void withRetriesOffAFirstAttemptRunsAndTheRestWaits(String off) {
     script.fail(2);
     calls(off).plain("a");
-    awaitPutOff();
+    awaitHeld();
     assertThat(script.attempts).hasSize(1);
     calls();
     awaitNoRows();
@@ -186,20 +181,20 @@ class RulesTest extends InOneApp {
   }
 
   @Test
-  void anOpenCircuitPutsACallOffWithoutCounting() {
+  void anOpenCircuitHoldsACallWithoutCounting() {
     script.fail(2);
     calls(clock, CALLS + "circuit-breaker=100%", CALLS + "circuit-window=2").plain("a");
-    awaitPutOff();
+    awaitHeld();
     clock.advance(Duration.ofMinutes(1));
     awaitNoRows();
     assertThat(script.finished).extracting(FinishedCall::attempts).containsExactly(3);
   }
 
   @Test
-  void anEmptyBudgetPutsACallOffUntilItIsLifted() {
+  void anEmptyBudgetHoldsACallUntilItIsLifted() {
     script.fail(150);
     calls(CALLS + "budget=1%", CALLS + "max-attempts=1000").plain("a");
-    awaitPutOff();
+    awaitHeld();
     app.getBean(RetrySettings.class).override("calls", "budget", "none");
     awaitNoRows();
     assertThat(script.finished).extracting(FinishedCall::attempts).containsExactly(151);

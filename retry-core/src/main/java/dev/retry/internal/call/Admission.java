@@ -92,9 +92,16 @@ final class Admission {
     return dependency == null ? Limits.NONE : dependency.limits();
   }
 
-  /** What {@link #askWithoutWaiting} would answer for the stored calls of a key. */
+  /**
+   * What {@link #askWithoutWaiting} would answer for the stored calls of a key.
+   *
+   * @param onChange null if the caller only looks, so that no place is kept for it
+   */
   static Readiness readiness(
-      Policy policy, @Nullable Dependencies strategy, @Nullable String key, Runnable onChange) {
+      Policy policy,
+      @Nullable Dependencies strategy,
+      @Nullable String key,
+      @Nullable Runnable onChange) {
     if (policy.shutdown != null && policy.shutdown.hasBegun()) {
       return Readiness.held(Hold.of(Hold.Reason.SHUTDOWN));
     }
@@ -111,13 +118,13 @@ final class Admission {
     }
   }
 
-  private Readiness readiness(Policy policy, Runnable onChange) {
+  private Readiness readiness(Policy policy, @Nullable Runnable onChange) {
     if (limits().forcedOpen()) {
       return Readiness.held(Hold.of(Hold.Reason.FORCED_OPEN));
     }
     Circuit breaker = circuitOf(policy, dependency);
     Readiness ready = breaker == null ? Readiness.FREE : breaker.readiness(policy.clock);
-    if (dependency != null && breaker != null && breaker.isOpen()) {
+    if (dependency != null && breaker != null && breaker.isOpen() && onChange != null) {
       dependency.whenCircuitCloses(onChange);
     }
     TokenBucket budget = budgetOf(policy, dependency);

@@ -8,6 +8,7 @@ import dev.retry.internal.Engine;
 import dev.retry.internal.limit.Circuit;
 import dev.retry.internal.limit.Dependencies;
 import dev.retry.internal.limit.Dependency;
+import dev.retry.internal.limit.Hold;
 import dev.retry.internal.limit.Readiness;
 import dev.retry.internal.limit.TokenBucket;
 import dev.retry.internal.policy.Decider;
@@ -150,6 +151,12 @@ public final class RetryEngine implements Engine {
   @Override
   public Readiness readiness(@Nullable String storedKey, Runnable onChange) {
     return Admission.readiness(current(), dependencies, storedKey, onChange);
+  }
+
+  @Override
+  public @Nullable Hold holdOf(@Nullable String storedKey, boolean isRetry) {
+    Readiness ready = Admission.readiness(current(), dependencies, storedKey, null);
+    return ready.firstAttempts() == 0 || (isRetry && ready.retries() == 0) ? ready.hold() : null;
   }
 
   @Override

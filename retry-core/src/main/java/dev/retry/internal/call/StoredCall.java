@@ -29,6 +29,7 @@ final class StoredCall<A> extends Call<A> {
   private static final String DEADLINE = "its deadline has passed";
 
   private final Progress progress;
+  private final long began = System.nanoTime();
 
   /** Whether the attempt was interrupted or died, so that no filter judges its failure. */
   private boolean wasCutShort;
@@ -79,7 +80,9 @@ final class StoredCall<A> extends Call<A> {
     Throwable failure = attempt.failure;
     wasCutShort =
         failure != null
-            && (interrupted || FailureKinds.cancels(failure))
+            && (interrupted
+                || progress.interruptedByUs().getAsBoolean()
+                || FailureKinds.cancels(failure))
             && !Causes.any(failure, FailureKinds::isHopeless);
     if (!wasCutShort || failure == null) {
       return conclude(attempt);
@@ -115,8 +118,9 @@ final class StoredCall<A> extends Call<A> {
   }
 
   private Step endWithoutAttempt(Ending how) {
-    if (progress.lastFailure() != null) {
-      addFailure(progress.lastFailure());
+    Throwable previous = progress.lastFailure().get();
+    if (previous != null) {
+      addFailure(previous);
     }
     finish(engine.current(), how);
     return end(null);
@@ -133,7 +137,9 @@ final class StoredCall<A> extends Call<A> {
   private Step conclude(RunningAttempt attempt) {
     Duration wait = after(attempt, null, false);
     if (wait == null) {
-      return hasEnded() ? end(attempt.failure) : new Step.Done(report);
+      return hasEnded()
+          ? end(attempt.failure)
+          : new Step.Done(counts(), Outcome.SUCCESS, null, report);
     }
     Throwable failure = Objects.requireNonNull(attempt.failure);
     warnIfWaitIsShortened(engine.current(), failure);
@@ -162,7 +168,26 @@ final class StoredCall<A> extends Call<A> {
   @Override
   Decision decide(Policy policy, AttemptCounts before, RunningAttempt attempt) {
     Policy on = policy.off ? policy.edited(List.of(copy -> copy.off = false)) : policy;
-    return Decider.decide(on, before, elapsed(policy), wasCutShort ? null : attempt.failure);
+    Decision decision =
+        Decider.decide(on, before, elapsed(policy), wasCutShort ? null : attempt.failure);
+    if (decision.outcome() != null) {
+      return decision;
+    }
+    if (progress.lastAttempt()) {
+      return stop(
+          decision,
+          Outcome.ATTEMPTS_EXHAUSTED,
+          "it has no deadline and no other limit, so it got one more attempt");
+    }
+    Duration left = progress.untilDeadline();
+    return left != null
+            && left.minusNanos(System.nanoTime() - began).compareTo(decision.delay()) < 0
+        ? stop(decision, Outcome.TIME_EXHAUSTED, "its next attempt would start after its deadline")
+        : decision;
+  }
+
+  private static Decision stop(Decision instead, Outcome outcome, String reason) {
+    return new Decision(instead.tally(), Duration.ZERO, outcome, reason, null);
   }
 
   @Override
@@ -189,7 +214,7 @@ final class StoredCall<A> extends Call<A> {
     if (recovery != null) {
       try {
         recovery.recover();
-        return new Step.Done(report);
+        return new Step.Done(counts(), how.outcome(), failure, report);
       } catch (Throwable thrown) {
         fallbackFailure = keeping(endedWith(), thrown);
       }

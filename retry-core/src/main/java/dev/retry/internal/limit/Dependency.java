@@ -78,7 +78,7 @@ public final class Dependency {
   }
 
   /** How many stored calls the places and the pause would let start now. */
-  public Readiness placesForStoredCalls(Duration longestPause, Runnable onChange) {
+  public Readiness placesForStoredCalls(Duration longestPause, @Nullable Runnable onChange) {
     return limits().hasQueue()
         ? places.readinessForStoredCalls(longestPause, onChange)
         : Readiness.FREE;

@@ -151,9 +151,9 @@ public final class Places {
 
   /**
    * How many stored calls could start now. If none could, the next place that is their turn is kept
-   * for them, and {@code onKept} is told.
+   * for them, and {@code onKept} is told. Without that task, no place is kept.
    */
-  synchronized Readiness readinessForStoredCalls(Duration longestPause, Runnable onKept) {
+  synchronized Readiness readinessForStoredCalls(Duration longestPause, @Nullable Runnable onKept) {
     var probe = new Place(this, Durations.nanos(longestPause), Place.State.QUEUED);
     int room = size() == Limits.UNLIMITED ? Limits.UNLIMITED : size() - taken.get();
     int free = queue.isEmpty() && mayPass(probe) ? Math.min(room, paceAllows(probe)) : 0;
@@ -161,10 +161,12 @@ public final class Places {
     if (free > 0 || isKept) {
       return Readiness.upTo(isKept && free < Limits.UNLIMITED ? Math.max(0, free) + 1 : free);
     }
-    probe.onAnswer = onKept;
-    storedCalls = probe;
-    markBusy();
-    dispatch();
+    if (onKept != null) {
+      probe.onAnswer = onKept;
+      storedCalls = probe;
+      markBusy();
+      dispatch();
+    }
     if (probe.state == Place.State.GRANTED) {
       return Readiness.upTo(1);
     }

@@ -2,14 +2,17 @@ package dev.retry.internal.spi;
 
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the core needs to know of a stored call for its next step.
  *
  * @param elapsed the time since the first attempt began, without the time that the call was held
- * @param lastFailure stands in for the failure of the previous attempt, which may have happened in
- *     another process. A fallback is chosen by it if the call ends without another attempt
+ * @param untilDeadline how long from now an attempt may still start, or null without a deadline
+ * @param lastAttempt whether nothing else would ever end the call, so that a failure must
+ * @param lastFailure makes a stand-in for the failure of the previous attempt, which may have
+ *     happened in another process. A fallback is chosen by it if the call ends without an attempt
  * @param interruptedByUs whether the durable module has interrupted the attempt. If so, the rules
  *     on commits hold for it
  */
@@ -18,11 +21,13 @@ public record Progress(
     @Nullable String key,
     AttemptCounts tally,
     Duration elapsed,
-    @Nullable Throwable lastFailure,
+    @Nullable Duration untilDeadline,
+    boolean lastAttempt,
+    Supplier<@Nullable Throwable> lastFailure,
     BooleanSupplier interruptedByUs) {
 
-  /** The progress of a call that has no key. */
+  /** The progress of a call that has no key and no deadline. */
   public Progress(String callId, AttemptCounts tally, Duration elapsed) {
-    this(callId, null, tally, elapsed, null, () -> false);
+    this(callId, null, tally, elapsed, null, false, () -> null, () -> false);
   }
 }

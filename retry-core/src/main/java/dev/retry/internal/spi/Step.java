@@ -14,8 +14,14 @@ public sealed interface Step {
    */
   default void report() {}
 
-  /** The call has succeeded, or its fallback has returned. */
-  record Done(Runnable reporter) implements Step {
+  /**
+   * The call has succeeded, or its fallback has returned.
+   *
+   * @param outcome a success, or the end that the fallback has answered
+   * @param failure that of this step's attempt, or null if the step made none or it succeeded
+   */
+  record Done(AttemptCounts tally, Outcome outcome, @Nullable Throwable failure, Runnable reporter)
+      implements Step {
     @Override
     public void report() {
       reporter.run();

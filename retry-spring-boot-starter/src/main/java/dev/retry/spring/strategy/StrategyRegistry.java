@@ -33,6 +33,7 @@ public final class StrategyRegistry {
   private final Shutdown shutdown;
   private final StrategyBeans strategyBeans;
   private final UserBeans userBeans;
+  private final FailureRules rules;
   private final RetryFactory factory;
   private final Map<String, NamedStrategy> byCanonicalName = new ConcurrentHashMap<>();
   private final SettingWarnings warnings = new SettingWarnings();
@@ -55,6 +56,7 @@ public final class StrategyRegistry {
       FailureRules rules,
       Supplier<CallerContext> context) {
     this.environment = environment;
+    this.rules = rules;
     this.classes = beans.getBeanClassLoader();
     this.shutdown = shutdown;
     this.strategyBeans = new StrategyBeans(beans);
@@ -66,6 +68,11 @@ public final class StrategyRegistry {
     warnings.update(
         atStart,
         List.of()); // Warn at once, because a misspelled key may be why start-up is about to fail.
+  }
+
+  /** The status of the response behind a failure, such as "503", or null. */
+  public @Nullable String statusOf(Throwable failure) {
+    return rules.statusOf(failure);
   }
 
   public void observeWith(CallObserver observer) {

@@ -1,6 +1,7 @@
 package dev.retry.durable.internal.admin;
 
 import dev.retry.durable.internal.method.DurableMethods;
+import dev.retry.durable.internal.run.Workers;
 import dev.retry.durable.internal.store.CallTable;
 import dev.retry.durable.internal.store.RowStates;
 import dev.retry.spring.config.Logs;
@@ -68,6 +69,7 @@ public final class RowCounter implements SmartLifecycle {
 
   private final CallTable table;
   private final DurableMethods methods;
+  private final Workers workers;
   private final Duration interval;
   private final List<Listener> listeners;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
@@ -75,9 +77,14 @@ public final class RowCounter implements SmartLifecycle {
   private volatile @Nullable ScheduledExecutorService timer;
 
   public RowCounter(
-      CallTable table, DurableMethods methods, Duration interval, List<Listener> listeners) {
+      CallTable table,
+      DurableMethods methods,
+      Workers workers,
+      Duration interval,
+      List<Listener> listeners) {
     this.table = table;
     this.methods = methods;
+    this.workers = workers;
     this.interval = interval;
     this.listeners = listeners;
   }
@@ -155,7 +162,7 @@ public final class RowCounter implements SmartLifecycle {
               row.getLong("dead"),
               row.getLong("done"),
               oldest != null && oldest.isBefore(now)
-                  ? Duration.between(oldest, now)
+                  ? workers.lag(name, Duration.between(oldest, now))
                   : Duration.ZERO);
         });
   }

@@ -46,9 +46,9 @@ class AdminConfiguration {
     CallTable table = schema.table();
     var finder = new CallFinder(schema, methods);
     return new StoredCalls.Access(
-        new CallReader(table, finder, (row, record) -> null),
+        new CallReader(table, finder, workers::whyHeld),
         new CallEditor(table.database(), finder, changes, writes),
-        () -> 0);
+        workers::runDue);
   }
 
   @Bean
@@ -66,8 +66,10 @@ class AdminConfiguration {
       CallTable table,
       DurableMethods methods,
       DurableProperties properties,
+      Workers workers,
       ObjectProvider<RowCounter.Listener> meters) {
-    return new RowCounter(table, methods, properties.pollInterval(), meters.stream().toList());
+    return new RowCounter(
+        table, methods, workers, properties.pollInterval(), meters.stream().toList());
   }
 
   @Bean

@@ -1,46 +1,69 @@
 package dev.retry.durable.internal.run;
 
 import dev.retry.durable.internal.method.DurableMethod;
+import dev.retry.durable.internal.store.CallRecord;
 import dev.retry.durable.internal.store.Database;
 import dev.retry.durable.internal.store.OpenTransaction;
+import dev.retry.internal.call.CurrentAttempt;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.transaction.Transactions;
+import java.time.Duration;
+import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.NoTransactionException;
+import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Removes one row in the transaction of its method, so that the method takes effect once. */
+/**
+ * Ties one attempt's transaction to its row. A method that returns ends its row in the same
+ * transaction, and so takes effect once. A method that we interrupt rolls back.
+ */
 final class TransactionalRemoval implements TransactionSynchronization {
 
   private final DurableMethod method;
   private final ClaimedRow claim;
+  private final Supplier<CallRecord> succeeded;
   private final OpenTransaction open;
   private final Database database;
-  private boolean deleted;
-  private boolean gone;
+  private final Transactions transactions;
+  private boolean written;
+  private boolean committed;
 
+  /** The supplier gives the record of the call as it is once this attempt has succeeded. */
   TransactionalRemoval(
-      DurableMethod method, ClaimedRow claim, OpenTransaction open, Database database) {
+      DurableMethod method,
+      ClaimedRow claim,
+      Supplier<CallRecord> succeeded,
+      OpenTransaction open,
+      Database database,
+      Transactions transactions) {
     this.method = method;
     this.claim = claim;
+    this.succeeded = succeeded;
     this.open = open;
     this.database = database;
+    this.transactions = transactions;
   }
 
+  /** Whether the row has been ended together with the method's own writes. */
   boolean isDone() {
-    return gone;
+    return committed;
   }
 
   /** Goes inside the transaction. A failure that commits must leave the row, for a dead letter. */
   @Nullable Object inside(MethodInvocation invocation) throws Throwable {
-    Object result = invocation.proceed();
+    Object result = proceedInterruptibly(invocation);
     if (TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
       return result;
     }
     OpenTransaction.Kind kind = open.kind();
-    if (kind == OpenTransaction.Kind.OTHER_RESOURCE) {
+    if (kind != OpenTransaction.Kind.NONE && claim.isKnownToBeLost()) {
+      rollBack();
+      throw lost();
+    } else if (kind == OpenTransaction.Kind.OTHER_RESOURCE) {
       method.warnOnce(
           "is @Durable, and its transaction is not on the DataSource of durable calls. Its row is removed after the commit, so a crash can make it take effect twice."
               + " Use Retries.currentCallId() as an idempotency key.",
@@ -54,21 +77,52 @@ final class TransactionalRemoval implements TransactionSynchronization {
     return result;
   }
 
+  private @Nullable Object proceedInterruptibly(MethodInvocation invocation) throws Throwable {
+    claim.enterMethod();
+    try {
+      if (claim.isKnownToBeLost()) {
+        throw lost();
+      }
+      return invocation.proceed();
+    } catch (Throwable failure) {
+      // Spring would commit on a checked exception, and the next attempt would write again.
+      boolean timedOut = CurrentAttempt.timeLeft().filter(Duration::isZero).isPresent();
+      if (timedOut || claim.wasInterruptedByUs() || claim.isKnownToBeLost()) {
+        rollBack();
+      }
+      throw failure;
+    } finally {
+      claim.leaveMethod();
+    }
+  }
+
+  private static void rollBack() {
+    try {
+      TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
+    } catch (NoTransactionException notTransactional) {
+      // The method has no transaction of its own.
+    }
+  }
+
+  private IllegalStateException lost() {
+    return new IllegalStateException(
+        "The call "
+            + claim.row().id()
+            + " was cancelled, or another instance has taken it for dead, so this attempt is rolled back");
+  }
+
   /** A failure here rolls back whatever the method's rollback rules say. */
   @Override
   public void beforeCommit(boolean readOnly) {
-    if (!claim.removeInOpenTransaction()) {
-      throw new IllegalStateException(
-          "Another instance has taken the call "
-              + claim.stored().id()
-              + " for dead, so this attempt is rolled back");
+    if (!claim.finishInOpenTransaction(succeeded.get())) {
+      throw lost();
     }
-    deleted = true;
+    written = true;
   }
 
   @Override
   public void afterCommit() {
-    gone = true;
+    committed = true;
   }
 
   /** Goes around the transaction. If its commit fails, the row tells whether it took effect. */
@@ -76,26 +130,24 @@ final class TransactionalRemoval implements TransactionSynchronization {
     try {
       return invocation.proceed();
     } catch (Throwable failure) {
-      if (!deleted) {
+      if (!written) {
         throw failure;
       }
       try {
-        gone = gone || claim.isGone();
+        committed = committed || claim.hasFinished();
       } catch (DataAccessException unanswered) {
-        // A retry is safe all the same: it needs the row, and so does a fallback.
+        // A retry is safe all the same, since it needs the row. So does a fallback.
         failure.addSuppressed(unanswered);
       }
-      if (!gone) {
-        if (Transactions.ownCommitIsUnknown(failure)) {
-          Transactions.ownCommitRolledBack();
-        }
+      if (!committed) {
+        transactions.currentAttempt().ownCommitWasNotApplied(failure);
         throw failure;
       }
       Logs.RETRY.warn(
           "The durable call "
-              + claim.stored().id()
+              + claim.row().id()
               + " of \""
-              + claim.stored().name()
+              + claim.row().name()
               + "\" has succeeded, as its transaction committed. Then it failed with "
               + failure.getClass().getName()
               + ", which is not retried.");

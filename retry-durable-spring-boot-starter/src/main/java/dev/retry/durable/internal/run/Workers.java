@@ -1,192 +1,252 @@
 package dev.retry.durable.internal.run;
 
-import com.github.kagkarlsson.scheduler.Scheduler;
-import com.github.kagkarlsson.scheduler.SchedulerBuilder;
-import com.github.kagkarlsson.scheduler.SchedulerName;
-import com.github.kagkarlsson.scheduler.serializer.Serializer;
-import com.github.kagkarlsson.scheduler.task.Execution;
-import com.github.kagkarlsson.scheduler.task.Task;
-import com.github.kagkarlsson.scheduler.task.helper.Tasks;
+import dev.retry.durable.CallState;
 import dev.retry.durable.internal.DurableProperties;
 import dev.retry.durable.internal.method.DurableMethod;
 import dev.retry.durable.internal.method.DurableMethods;
 import dev.retry.durable.internal.store.CallChange;
-import dev.retry.durable.internal.store.Database;
+import dev.retry.durable.internal.store.CallRecord;
+import dev.retry.durable.internal.store.DueRows.Queue;
+import dev.retry.durable.internal.store.KeyColumn;
+import dev.retry.durable.internal.store.Lines.Line;
+import dev.retry.durable.internal.store.SchedulerVersion;
 import dev.retry.durable.internal.store.Stage;
 import dev.retry.durable.internal.store.StoredRow;
+import dev.retry.internal.limit.Hold;
 import dev.retry.internal.time.Threads;
+import dev.retry.spring.config.Logs;
+import dev.retry.spring.config.Problems;
+import dev.retry.spring.method.RetriedMethods;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.PlatformTransactionManager;
 
 /**
- * Runs a db-scheduler that is no bean, since an application's own would adopt it. It starts after
- * everything else and stops first.
+ * Runs stored calls, and is what the rest of the module tells of its changes to the table. It
+ * starts after everything else and stops first.
  */
 public final class Workers implements SmartLifecycle {
 
-  private static final int MISSED_HEARTBEATS = 6;
+  /** This instance's name in the column {@code picked_by}. */
+  static final String INSTANCE =
+      ProcessHandle.current().pid() + "@" + System.getenv().getOrDefault("HOSTNAME", "");
 
-  /** It deletes all rows of an unknown name after this time, and a longer one overflows. */
-  private static final Duration NEVER = Duration.ofDays(365_000);
-
-  /** It polls again as soon as one thread is free, or slow calls would idle the others. */
-  private static final double REFILL = 0.9999;
-
-  private static final int BATCH_PER_THREAD = 3;
-
-  private final Database database;
-  private final DurableProperties properties;
+  private final StepRunner steps;
   private final DurableMethods methods;
-  private final StepRunner runner;
-  private final Duration grace;
-  private volatile @Nullable Scheduler scheduler;
+  private final DurableProperties properties;
+  private final WorkerSettings settings;
+  private final Supplier<List<PlatformTransactionManager>> managers;
+  private final RowRunner runner;
+
+  /** The running calls that this instance has cancelled, whose rows are to be looked at. */
+  private final Set<ClaimedRow> cancelled = ConcurrentHashMap.newKeySet();
+
+  /** Null while stopped, and in an instance that only stores calls. */
+  private volatile @Nullable BackgroundRun background;
+
+  private volatile @Nullable Repeater followUps;
+  private volatile @Nullable Repeater chores;
+  private boolean problemLogged;
 
   public Workers(
-      Database database,
-      DurableProperties properties,
+      StepRunner steps,
       DurableMethods methods,
-      StepRunner runner,
-      Duration grace) {
-    this.database = database;
-    this.properties = properties;
+      RetriedMethods retried,
+      DurableProperties properties,
+      WorkerSettings settings,
+      Supplier<List<PlatformTransactionManager>> managers) {
+    this.steps = steps;
     this.methods = methods;
-    this.runner = runner;
-    this.grace = grace;
+    this.properties = properties;
+    this.settings = settings;
+    this.managers = managers;
+    this.runner =
+        new RowRunner(
+            steps, methods, retried, properties, settings.attemptsCanExhaustPool(), this::offer);
   }
 
-  /** Looks for due calls now. */
-  public void wake() {
-    Scheduler running = scheduler;
+  // What the rest of the module calls.
+
+  /** Takes note of a change to the table, once it has committed. It never blocks. */
+  public void changed(CallChange change) {
+    if (change.due() != null) {
+      String keyColumn = change.key() == null ? null : KeyColumn.of(change.key());
+      offer(new Queue(change.name(), keyColumn, change.stage()), change.due());
+    }
+    ClaimedRow running =
+        change.result() == CallChange.Result.CANCELLED
+            ? runner.heartbeats.find(change.name(), change.id())
+            : null;
     if (running != null) {
-      running.triggerCheckForDueExecutions();
+      cancelled.add(running);
+    }
+    if (change.lineKey() != null) {
+      runner.housekeeping.advanceLater(new Line(change.name(), change.lineKey()));
+    }
+    Repeater repeater = followUps;
+    if (repeater != null && (running != null || change.lineKey() != null)) {
+      repeater.wake();
     }
   }
 
-  /** Takes note of a change to the table, once it has committed. */
-  public void changed(CallChange change) {
-    wake();
+  /** Looks at all due rows now. */
+  public void wake() {
+    BackgroundRun run = background;
+    if (run != null) {
+      run.turns.scanAll();
+    }
+  }
+
+  /** Makes one attempt of each call that is due, on this thread, and returns how many it made. */
+  public int runDue() {
+    return methods.byName().isEmpty() ? 0 : new ForegroundRun(runner, managers.get()).run();
+  }
+
+  /** Why a waiting call does not run although its time has come, as far as this instance knows. */
+  public @Nullable String whyHeld(StoredRow row, CallRecord record) {
+    if (row.state() != CallState.WAITING) {
+      return null;
+    } else if (row.isBehindOthers()) {
+      return "it waits for the earlier calls of its line";
+    }
+    DurableMethod method = methods.byName().get(row.name());
+    if (method == null || row.due().isAfter(Instant.now())) {
+      return null;
+    }
+    Hold hold =
+        runner.retriedMethod(method).engine().holdOf(record.key(), record.counts().attempts() > 0);
+    if (hold != null) {
+      return hold.reason().words();
+    }
+    return row.stage() == Stage.HELD_RETRY && background == null
+        ? "an instance that runs calls has held it"
+        : null;
+  }
+
+  /**
+   * How long a name's calls have waited for a thread. Time that they are held does not count.
+   *
+   * @param overdue how long the oldest of them has been due
+   */
+  public Duration lag(String name, Duration overdue) {
+    BackgroundRun run = background;
+    return run == null ? overdue : run.stalls.lag(name, overdue);
+  }
+
+  /** What has stopped working, as a sentence. Null if all is well, or if no calls are to run. */
+  public @Nullable String problem() {
+    BackgroundRun run = background;
+    return run == null ? null : run.problem();
+  }
+
+  /** A wait that is shorter than the time to the next poll should not be stretched to it. */
+  private void offer(Queue queue, Instant due) {
+    BackgroundRun run = background;
+    if (run == null) {
+      return;
+    }
+    Duration wait = Duration.between(Instant.now(), due);
+    if (wait.isNegative() || wait.isZero()) {
+      run.turns.offer(queue, due);
+    } else if (wait.compareTo(properties.pollInterval()) < 0) {
+      var unused = Threads.schedule(wait.toNanos(), () -> offer(queue, due));
+    }
+  }
+
+  // Starting and stopping.
+
+  @Override
+  public void start() {
+    if (methods.byName().isEmpty() && !runner.table.isUpgraded()) {
+      return;
+    }
+    if (settings.threads() > 0 && !methods.byName().isEmpty()) {
+      BackgroundRun run = newBackgroundRun();
+      background = run;
+      run.start();
+    }
+    followUps = repeat("follow-up", Duration.ofMinutes(1), this::followUp);
+    chores = repeat("housekeeping", properties.pollInterval(), this::doChores);
   }
 
   /** A scheduler that was stopped cannot start again. */
-  @Override
-  public void start() {
-    if (properties.threads() > 0 && !methods.byName().isEmpty()) {
-      Scheduler fresh = build();
-      scheduler = fresh;
-      fresh.start();
+  private BackgroundRun newBackgroundRun() {
+    try {
+      return new BackgroundRun(runner, settings);
+    } catch (IncompatibleClassChangeError otherVersion) {
+      var problems = new Problems();
+      problems.add(
+          "Durable calls do not work with the application's db-scheduler: " + otherVersion,
+          SchedulerVersion.CURE);
+      problems.throwIfAny();
+      throw otherVersion;
     }
+  }
+
+  private static Repeater repeat(String job, Duration pause, BooleanSupplier task) {
+    var repeater = new Repeater(job, pause, task);
+    SchedulerThreads.daemons("retry-durable-" + job + "-").newThread(repeater).start();
+    return repeater;
   }
 
   @Override
   public void stop() {
-    Scheduler running = scheduler;
-    scheduler = null;
-    if (running != null) {
-      running.stop();
+    BackgroundRun run = background;
+    background = null;
+    if (run != null) {
+      run.stop();
+    }
+    for (Repeater repeater : new Repeater[] {followUps, chores}) {
+      if (repeater != null) {
+        repeater.close();
+      }
+    }
+    followUps = null;
+    chores = null;
+    steps.deadLetters.flush(true);
+    try {
+      runner.housekeeping.advancePending();
+    } catch (DataAccessException failure) {
+      Logs.RETRY.debug("Cannot advance a line of durable calls. Another instance will.", failure);
     }
   }
 
   @Override
   public boolean isRunning() {
-    return scheduler != null;
+    return chores != null;
   }
 
-  private Scheduler build() {
-    List<Task<?>> tasks = new ArrayList<>();
-    methods.byName().forEach((name, method) -> tasks.add(task(name, method)));
-    SchedulerBuilder builder =
-        Scheduler.create(database.source(), tasks)
-            .tableName(properties.table())
-            .jdbcCustomization(database.dialect())
-            .serializer(new Bytes())
-            .schedulerName(
-                new SchedulerName.Fixed(
-                    ProcessHandle.current().pid()
-                        + "@"
-                        + System.getenv().getOrDefault("HOSTNAME", "")))
-            .threads(properties.threads())
-            .executorService(threads())
-            .pollingInterval(properties.pollInterval())
-            .heartbeatInterval(properties.recoverAfter().dividedBy(MISSED_HEARTBEATS))
-            .missedHeartbeatsLimit(MISSED_HEARTBEATS)
-            .deleteUnresolvedAfter(NEVER)
-            .shutdownMaxWait(Collections.max(List.of(grace, Duration.ofMillis(200))));
-    // A row that is locked before it has a thread gets no heartbeat.
-    return (database.dialect().supportsSingleStatementLockAndFetch()
-            ? builder.pollUsingLockAndFetch(REFILL, 1.0)
-            : builder.pollUsingFetch(REFILL, BATCH_PER_THREAD))
-        .build();
-  }
-
-  /** Each fetch makes the queued candidates stale, and they would pile up behind slow calls. */
-  private ExecutorService threads() {
-    var factory = new CustomizableThreadFactory("retry-durable-");
-    factory.setDaemon(true); // One that ignores its interrupt must not keep the JVM alive.
-    int count = properties.threads();
-    return new ThreadPoolExecutor(
-        count,
-        count,
-        0,
-        TimeUnit.SECONDS,
-        new LinkedBlockingQueue<>(count * BATCH_PER_THREAD),
-        factory,
-        new ThreadPoolExecutor.DiscardOldestPolicy());
-  }
-
-  /** If the runner throws, the row stays picked and is recovered like that of a dead process. */
-  private Task<byte[]> task(String name, DurableMethod method) {
-    return Tasks.custom(name, byte[].class)
-        .onFailure((failed, operations) -> {})
-        .onDeadExecution(
-            (dead, operations) -> {
-              runner.recover(stored(dead.getExecution()), dead.getExecution().lastHeartbeat);
-              wake();
-            })
-        .execute(
-            (instance, context) -> {
-              wakeAfter(runner.run(method, stored(context.getExecution())));
-              return (completed, operations) -> {};
-            });
-  }
-
-  /** A wait that is shorter than the time to the next poll should not be stretched to it. */
-  private void wakeAfter(@Nullable Duration delay) {
-    if (delay != null && delay.compareTo(properties.pollInterval()) < 0) {
-      var unused = Threads.schedule(delay.toNanos(), this::wake);
+  /** A heartbeat tells whether the cancelled row was the one that is running here. */
+  private boolean followUp() {
+    for (ClaimedRow claim : cancelled) {
+      cancelled.remove(claim);
+      runner.heartbeats.send(claim);
     }
+    runner.housekeeping.advancePending();
+    return false;
   }
 
-  private static StoredRow stored(Execution execution) {
-    return new StoredRow(
-        execution.getTaskName(),
-        execution.getId(),
-        execution.version,
-        (byte[]) execution.taskInstance.getData(),
-        execution.executionTime,
-        true,
-        Stage.FIRST_ATTEMPT,
-        null);
-  }
-
-  /** Its default would read a row by Java serialization. */
-  private static final class Bytes implements Serializer {
-    @Override
-    public byte[] serialize(Object data) {
-      return (byte[]) data;
+  private boolean doChores() {
+    steps.deadLetters.flush(false);
+    String problem = problem();
+    if (problem != null && !problemLogged) {
+      Logs.RETRY.error(
+          "This instance has stopped running durable calls. "
+              + problem
+              + " Check the database and the connection pool. If they are healthy, restart the instance.");
     }
-
-    @Override
-    public <T> T deserialize(Class<T> type, byte[] data) {
-      return type.cast(data);
+    problemLogged = problem != null;
+    if (background != null && runner.housekeeping.isSearchDue()) {
+      runner.housekeeping.advanceAll();
     }
+    return runner.housekeeping.purge();
   }
 }

@@ -60,7 +60,13 @@ public final class CallRecord {
    * @param classes the names of the failure's class and of its causes' classes, the root last
    */
   public record Failure(
-      List<String> classes, @Nullable Integer status, @Nullable String stackTrace) {}
+      List<String> classes, @Nullable String status, @Nullable String stackTrace) {
+
+    /** The status if it is a number. That of gRPC is a name. */
+    public @Nullable Integer numericStatus() {
+      return status != null && status.matches("\\d{1,9}") ? Integer.valueOf(status) : null;
+    }
+  }
 
   private final ObjectNode json;
 
@@ -248,7 +254,9 @@ public final class CallRecord {
     if (classes.isEmpty() && last != null) {
       classes.add(last);
     }
-    return classes.isEmpty() ? null : new Failure(classes, status(json), stackTrace());
+    return classes.isEmpty()
+        ? null
+        : new Failure(classes, json.path("status").textValue(), stackTrace());
   }
 
   public @Nullable String stackTrace() {
@@ -314,9 +322,7 @@ public final class CallRecord {
         copy -> {
           copy.remove(FAILURE_FIELDS).put("lastFailure", failure.classes().get(0));
           failure.classes().forEach(copy.putArray("causes")::add);
-          if (failure.status() != null) {
-            copy.put("status", failure.status());
-          }
+          putIfPresent(copy, "status", failure.status());
           putIfPresent(copy, "stackTrace", failure.stackTrace());
         });
   }

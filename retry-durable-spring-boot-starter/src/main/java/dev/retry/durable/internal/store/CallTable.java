@@ -90,6 +90,10 @@ public final class CallTable {
     return columns("task_data");
   }
 
+  String columnsWithoutData() {
+    return columns("null as task_data");
+  }
+
   /** As {@link #columns()}, with the given expression in place of the JSON. */
   public String columns(String data) {
     return "task_name, task_instance, version, "
@@ -118,7 +122,7 @@ public final class CallTable {
   }
 
   public @Nullable StoredRow readWithoutData(JdbcTemplate jdbc, String callName, String id) {
-    return one(jdbc, columns("null as task_data"), "", values(callName, id));
+    return one(jdbc, columnsWithoutData(), "", values(callName, id));
   }
 
   /** A locking read sees the latest commit, also in a transaction that has an older snapshot. */
@@ -127,12 +131,18 @@ public final class CallTable {
   }
 
   @Nullable StoredRow lockWithoutData(JdbcTemplate jdbc, String callName, String id) {
-    return one(jdbc, columns("null as task_data"), " for update", values(callName, id));
+    return one(jdbc, columnsWithoutData(), " for update", values(callName, id));
+  }
+
+  /** Null if the row is gone, or locked by another transaction. */
+  @Nullable StoredRow lockUnlessLocked(
+      JdbcTemplate jdbc, String columns, String callName, String id) {
+    return one(jdbc, columns, skipLocked, values(callName, id));
   }
 
   /** The row once a commit that is under way has ended, without its JSON. Null if it is gone. */
   public @Nullable StoredRow settled(JdbcTemplate jdbc, StoredRow row) {
-    return one(jdbc, columns("null as task_data"), " for update", impatient(row.name(), row.id()));
+    return one(jdbc, columnsWithoutData(), " for update", impatient(row.name(), row.id()));
   }
 
   private @Nullable StoredRow one(
@@ -144,16 +154,26 @@ public final class CallTable {
 
   // Writing one row. Each method returns false if the row has changed since it was read.
 
-  /** Frees a claimed row until it is due. */
-  public boolean release(JdbcTemplate jdbc, StoredRow row, byte[] data, Instant due, Stage stage) {
-    return updateImpatiently(jdbc, row, waiting(data, due, stage));
+  /** Frees a claimed row that could not be given a step, even if its deadline has passed. */
+  public boolean putOff(JdbcTemplate jdbc, StoredRow row, byte[] data, Instant until, Stage stage) {
+    if (upgraded) {
+      // The column only says when to look at the row. The deadline itself is in the JSON.
+      jdbc.update(
+          "update " + name + " set deadline = ?" + ONE_VERSION + " and deadline < ?",
+          impatient(until, row.name(), row.id(), row.version(), until));
+    }
+    return updateImpatiently(jdbc, row, waiting(data, dueUnlessBehind(row, until), stage));
   }
 
-  /** As {@link #release}, for a row whose deadline a virtual clock has brought nearer. */
+  private static Instant dueUnlessBehind(StoredRow row, Instant due) {
+    return row.isBehindOthers() ? RowStates.BEHIND : due;
+  }
+
+  /** Frees a claimed row until it is due. A virtual clock may have brought its deadline nearer. */
   public boolean release(
       JdbcTemplate jdbc, StoredRow row, CallRecord record, Instant due, Stage stage) {
-    Columns columns = waiting(record.write(), due, stage);
-    if (record.deadline() != null) {
+    Columns columns = waiting(record.write(), dueUnlessBehind(row, due), stage);
+    if (upgraded && record.deadline() != null) {
       columns.set("deadline", record.deadline());
     }
     return updateImpatiently(jdbc, row, columns);
@@ -225,21 +245,24 @@ public final class CallTable {
   /** It needs the transaction of {@link Database#withoutWaiting}. */
   boolean updateUnlessLocked(
       JdbcTemplate jdbc, String callName, String id, long version, Columns columns) {
+    return changeUnlessLocked(
+        jdbc, columns.update(name), columns.values(callName, id, version), callName, id, version);
+  }
+
+  boolean deleteUnlessLocked(JdbcTemplate jdbc, StoredRow row) {
+    Object[] values = {row.name(), row.id(), row.version()};
+    return changeUnlessLocked(jdbc, "delete from " + name, values, values);
+  }
+
+  private boolean changeUnlessLocked(
+      JdbcTemplate jdbc, String change, Object[] allValues, Object... nameIdAndVersion) {
+    String lock = "select task_name, task_instance from " + name + ONE_VERSION + skipLocked;
     if (database.isPostgres()) {
-      String unlocked = "select ctid from " + name + ONE_VERSION + skipLocked;
-      return jdbc.update(
-              columns.update(name) + " where ctid = (" + unlocked + ")",
-              values(columns.values(callName, id, version)))
-          > 0;
+      String unlocked = " where (task_name, task_instance) = (" + lock + ")";
+      return jdbc.update(change + unlocked, values(allValues)) > 0;
     }
-    return !jdbc.query(
-                "select version from " + name + ONE_VERSION + skipLocked,
-                values(callName, id, version),
-                (row, number) -> row.getLong(1))
-            .isEmpty()
-        && jdbc.update(
-                columns.update(name) + ONE_VERSION, values(columns.values(callName, id, version)))
-            > 0;
+    return !jdbc.query(lock, values(nameIdAndVersion), (row, number) -> number).isEmpty()
+        && jdbc.update(change + ONE_VERSION, values(allValues)) > 0;
   }
 
   private PreparedStatementSetter impatient(Object... values) {

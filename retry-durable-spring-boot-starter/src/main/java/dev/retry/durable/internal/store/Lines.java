@@ -29,7 +29,7 @@ public final class Lines {
   /** A call that has just become due, with the key of its limits. */
   public record Head(@Nullable String keyColumn) {}
 
-  private record First(String id, long version, Head head) {}
+  private record First(String id, long version, boolean picked, Head head) {}
 
   private final CallTable table;
   private final Database database;
@@ -72,39 +72,69 @@ public final class Lines {
    */
   public @Nullable Head advance(Line line) {
     try {
-      return database.withoutWaiting(jdbc -> advance(jdbc, line));
+      return database.withoutWaiting(
+          jdbc -> database.isPostgres() ? advanceInOneStatement(jdbc, line) : advance(jdbc, line));
     } catch (DuplicateKeyException | ConcurrencyFailureException anotherWasQuicker) {
       return null;
     }
   }
 
+  /** A first call that is picked without being the head is ending at its deadline. */
   private @Nullable Head advance(JdbcTemplate jdbc, Line line) {
-    List<@Nullable First> found =
+    List<First> found =
         jdbc.query(
-            "select task_instance, version, call_key, picked from "
-                + table.name()
-                + " where line_key = ? and task_name = ? and not exists (select 1 from "
-                + table.name()
-                + " head where head.line_head = ? and head.task_name = ?) order by line_position"
-                + table.limit(1),
+            "select task_instance, version, picked, call_key" + firstUnlessHead(),
             table.values(line.lineKey(), line.name(), line.lineKey(), line.name()),
-            // A row that is picked without being the head is ending at its deadline.
             (row, number) ->
-                row.getBoolean(4)
-                    ? null
-                    : new First(row.getString(1), row.getLong(2), new Head(row.getString(3))));
+                new First(
+                    row.getString(1),
+                    row.getLong(2),
+                    row.getBoolean(3),
+                    new Head(row.getString(4))));
     First first = found.isEmpty() ? null : found.get(0);
-    if (first == null) {
-      return null;
-    }
-    var columns =
-        new Columns()
-            .set("line_head", line.lineKey())
-            .set("execution_time", Instant.now())
-            .compute("version", "version + 1");
-    return table.updateUnlessLocked(jdbc, line.name(), first.id(), first.version(), columns)
+    return first != null
+            && !first.picked()
+            && table.updateUnlessLocked(jdbc, line.name(), first.id(), first.version(), head(line))
         ? first.head()
         : null;
+  }
+
+  /**
+   * The lock is taken in an outer query, because skipping a locked row must not pick the second.
+   */
+  private @Nullable Head advanceInOneStatement(JdbcTemplate jdbc, Line line) {
+    Columns head = head(line);
+    List<Head> made =
+        jdbc.query(
+            head.update(table.name())
+                + " where (task_name, task_instance) = (select task_name, task_instance from "
+                + table.name()
+                + " where (task_name, task_instance, version) = (select task_name, task_instance, version"
+                + firstUnlessHead()
+                + ") and not picked"
+                + table.skipLocked()
+                + ") returning call_key",
+            table.values(head.values(line.lineKey(), line.name(), line.lineKey(), line.name())),
+            (row, number) -> new Head(row.getString(1)));
+    return made.isEmpty() ? null : made.get(0);
+  }
+
+  private String firstUnlessHead() {
+    return " from "
+        + table.name()
+        + " where line_key = ? and task_name = ? and not exists (select 1 from "
+        + table.name()
+        + " head where head.line_head = ? and head.task_name = ?) order by "
+        // H2 reads an index in order only if the query names all of its columns.
+        + (database.isH2() ? "line_key, task_name, line_position" : "line_position")
+        + table.limit(1);
+  }
+
+  private static Columns head(Line line) {
+    return new Columns()
+        .set("line_head", line.lineKey())
+        .set("execution_time", Instant.now())
+        .compute("version", "version + 1");
   }
 
   /** Lines that have calls and no head. The query reads every call that is in a line. */

@@ -1,0 +1,347 @@
+package dev.retry.durable.internal.turn;
+
+import dev.retry.durable.internal.store.CallTable;
+import dev.retry.durable.internal.store.DueRows;
+import dev.retry.durable.internal.store.DueRows.Queue;
+import dev.retry.durable.internal.store.Stage;
+import dev.retry.durable.internal.store.StoredRow;
+import dev.retry.internal.limit.Hold;
+import dev.retry.internal.limit.Limits;
+import dev.retry.internal.limit.Readiness;
+import dev.retry.internal.time.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each free thread to the name that has the fewest calls running, and within that name to the
+ * next key whose limits let a call start. Only then is a row claimed, so held calls cost nothing.
+ *
+ * <p>One thread calls {@link #claim} and owns all state. Other threads leave messages for it.
+ */
+public final class FairTurns {
+
+  /** A hold whose end is not announced is looked at again after this time at the latest. */
+  private static final long LONGEST_UNASKED = Duration.ofSeconds(1).toNanos();
+
+  private static final long SHORTEST_UNASKED = Duration.ofMillis(5).toNanos();
+
+  private static final Comparator<KeyRotation> BY_RIGHT_TO_A_THREAD =
+      Comparator.<KeyRotation>comparingInt(rotation -> rotation.running)
+          .thenComparingLong(rotation -> rotation.lastTurn);
+
+  /**
+   * How many attempts may run at once.
+   *
+   * @param transactions how many of them may be of transactional methods
+   */
+  public record Capacity(int threads, int transactions) {}
+
+  /** What the turns ask of their surroundings. */
+  public interface Surroundings {
+    /** Has {@link #claim} called soon. Any thread may call this, also under a lock. */
+    void wake();
+
+    /** Rows are about to be claimed, and will need heartbeats. */
+    void beforeClaim();
+
+    /** The due rows of this queue are held, so their time limits must stop counting. */
+    void markHeld(Queue retries);
+  }
+
+  /** The rows to claim from one lane in one round. */
+  private static final class Share {
+    final Stage stage;
+    final int allowed;
+    int wanted;
+
+    Share(Stage stage, int allowed) {
+      this.stage = stage;
+      this.allowed = allowed;
+    }
+  }
+
+  private final CallTable table;
+  private final DueRows rows;
+  private final Collection<DurableName> names;
+  private final Capacity capacity;
+  private final Duration poll;
+  private final long recoverAfterNanos;
+  private final Surroundings surroundings;
+
+  private final ConcurrentLinkedQueue<Consumer<Discovery>> messages = new ConcurrentLinkedQueue<>();
+  private final Map<String, KeyRotation> rotations = new LinkedHashMap<>();
+  private final List<Turn> open = new ArrayList<>();
+
+  /** Null after a failure, which may have left the lanes half changed. They are then made anew. */
+  private @Nullable Discovery discovery;
+
+  private long turnsGiven;
+  private long reconsiderAt = System.nanoTime();
+
+  /** Whether a lane waits until the limits count the turns that were last given out. */
+  private volatile boolean awaitsAdmission;
+
+  public FairTurns(
+      CallTable table,
+      DueRows rows,
+      Collection<DurableName> names,
+      Capacity capacity,
+      Duration poll,
+      Duration recoverAfter,
+      Surroundings surroundings) {
+    this.table = table;
+    this.rows = rows;
+    this.names = names;
+    this.capacity = capacity;
+    this.poll = poll;
+    this.recoverAfterNanos = recoverAfter.toNanos();
+    this.surroundings = surroundings;
+  }
+
+  // For any thread.
+
+  /** Tells that a queue has a row that is due since the given time. */
+  public void offer(Queue queue, Instant due) {
+    send(search -> search.offer(queue, due.minusMillis(1)));
+  }
+
+  /** Tells that any row may have changed. */
+  public void scanAll() {
+    send(Discovery::scanAllSoon);
+  }
+
+  private void send(Consumer<Discovery> message) {
+    messages.add(message);
+    wake();
+  }
+
+  void wake() {
+    surroundings.wake();
+  }
+
+  void onAdmission() {
+    if (awaitsAdmission) {
+      awaitsAdmission = false;
+      wake();
+    }
+  }
+
+  // For the thread that claims.
+
+  /** Claims a row that is due at the given time for each free thread, as far as there are any. */
+  public List<Turn> claim(Instant now) {
+    Discovery search = discovery == null ? restart() : discovery;
+    discovery = null;
+    List<Turn> claimed = new ArrayList<>();
+    try {
+      collectEndedTurns();
+      for (Consumer<Discovery> message; (message = messages.poll()) != null; ) {
+        message.accept(search);
+      }
+      search.look(now, hasFreeThread() && hasLanesToAsk());
+      reconsiderHoldsIfDue();
+      for (Map<Lane, Share> shares; !(shares = shareOutThreads()).isEmpty(); ) {
+        surroundings.beforeClaim();
+        shares.forEach((lane, share) -> claim(lane, share, now, claimed));
+      }
+      discovery = search;
+    } catch (RuntimeException failure) {
+      if (claimed.isEmpty()) {
+        throw failure;
+      }
+      wake(); // These rows must run. If the failure lasts, the next claim reports it.
+    }
+    return claimed;
+  }
+
+  /** How long {@link #claim} has nothing to do, unless it is woken. */
+  public long nanosUntilNextClaim() {
+    return discovery == null
+        ? poll.toNanos()
+        : Math.min(discovery.nanosUntilNextLook(), reconsiderAt - System.nanoTime());
+  }
+
+  /** Whether more due calls may be found without waiting. */
+  public boolean isSearching() {
+    return discovery != null && discovery.isUnderWay();
+  }
+
+  public boolean hasOpenTurns() {
+    return !open.isEmpty();
+  }
+
+  private Discovery restart() {
+    names.forEach(name -> rotations.put(name.name(), new KeyRotation(name, rows)));
+    open.forEach(turn -> turn.lane.running = 0);
+    open.forEach(turn -> rotationOf(turn.lane).adopt(turn.lane));
+    return new Discovery(table, rows, rotations, poll);
+  }
+
+  private void collectEndedTurns() {
+    for (Iterator<Turn> turns = open.iterator(); turns.hasNext(); ) {
+      Turn turn = turns.next();
+      // A full heap can keep a turn from reaching a thread. Its row is then recovered.
+      if (turn.ended || (!turn.begun && System.nanoTime() - turn.claimedAt > recoverAfterNanos)) {
+        turns.remove();
+        rotationOf(turn.lane).turnEnded(turn.lane);
+        reconsider(turn.lane.dependency);
+      }
+    }
+  }
+
+  private void reconsider(Lane.Dependency dependency) {
+    for (KeyRotation rotation : rotations.values()) {
+      if (rotation.name.strategy().equals(dependency.strategy())) {
+        rotation.reconsider(dependency.keyColumn());
+      }
+    }
+  }
+
+  private void reconsiderHoldsIfDue() {
+    long now = System.nanoTime();
+    if (now - reconsiderAt >= 0) {
+      reconsiderAt = now + Math.min(poll.toNanos(), LONGEST_UNASKED);
+      rotations.values().forEach(KeyRotation::reconsiderAll);
+    }
+  }
+
+  /** Decides, one free thread after the other, how many rows to claim from which lane. */
+  private Map<Lane, Share> shareOutThreads() {
+    Map<Lane, Share> shares = new LinkedHashMap<>();
+    if (!hasFreeThread() || !hasLanesToAsk()) {
+      return shares;
+    }
+    // These are counted before the limits are asked, so no turn is missed by both.
+    Map<Lane.Dependency, Integer> unadmitted = new HashMap<>();
+    List<Turn> starting = open.stream().filter(turn -> !turn.admitted).toList();
+    starting.forEach(turn -> unadmitted.merge(turn.lane.dependency, 1, Integer::sum));
+    List<KeyRotation> candidates = new ArrayList<>(rotations.values());
+    for (int free = capacity.threads() - open.size(); free > 0; ) {
+      boolean noConnection = runningTransactions() >= capacity.transactions();
+      candidates.removeIf(
+          rotation -> !rotation.hasLanesToAsk() || (noConnection && rotation.name.transactional()));
+      KeyRotation rotation = candidates.stream().min(BY_RIGHT_TO_A_THREAD).orElse(null);
+      if (rotation == null) {
+        break;
+      }
+      Lane lane = rotation.next(asked -> mayStart(asked, shares, unadmitted));
+      if (lane == null) {
+        candidates.remove(rotation);
+      } else {
+        Objects.requireNonNull(shares.get(lane)).wanted++;
+        unadmitted.merge(lane.dependency, 1, Integer::sum);
+        rotation.count(lane, 1);
+        rotation.lastTurn = ++turnsGiven;
+        free--;
+      }
+    }
+    if (awaitsAdmission && starting.stream().anyMatch(turn -> turn.admitted)) {
+      onAdmission();
+    }
+    shares.values().removeIf(share -> share.wanted == 0);
+    return shares;
+  }
+
+  private boolean mayStart(
+      Lane lane, Map<Lane, Share> shares, Map<Lane.Dependency, Integer> unadmitted) {
+    Share share = shares.computeIfAbsent(lane, this::askLimits);
+    if (share == null) {
+      return false;
+    }
+    if (unadmitted.getOrDefault(lane.dependency, 0) < share.allowed) {
+      return true;
+    }
+    awaitsAdmission = true;
+    return false;
+  }
+
+  /** What the lane may claim now. If that is nothing, this holds the lane and returns null. */
+  private @Nullable Share askLimits(Lane lane) {
+    Readiness ready = lane.isOfExpiredCalls() ? Readiness.FREE : readinessOf(lane);
+    int retries = Math.min(ready.firstAttempts(), ready.retries());
+    boolean shutdown = ready.hold() != null && ready.hold().reason() == Hold.Reason.SHUTDOWN;
+    if (retries == 0 && !shutdown && lane.stages.remove(Stage.RETRY)) {
+      surroundings.markHeld(lane.queue(Stage.RETRY));
+    }
+    Stage stage = ready.firstAttempts() == 0 ? null : lane.nextStage(retries > 0);
+    if (stage != null) {
+      if (ready.firstAttempts() == Limits.UNLIMITED && ready.hold() == null) {
+        lane.heldSince = null;
+      }
+      return new Share(stage, stage == Stage.FIRST_ATTEMPT ? ready.firstAttempts() : retries);
+    }
+    long now = System.nanoTime();
+    Hold hold = Objects.requireNonNullElse(ready.hold(), Hold.of(Hold.Reason.NO_PLACE));
+    lane.hold = hold;
+    lane.heldSince = lane.heldSince == null ? now : lane.heldSince;
+    if (hold.remaining() != null) {
+      long left = Math.min(Durations.nanos(hold.remaining()), LONGEST_UNASKED);
+      reconsiderAt = now + Math.min(reconsiderAt - now, Math.max(left, SHORTEST_UNASKED));
+    }
+    return null;
+  }
+
+  private Readiness readinessOf(Lane lane) {
+    if (lane.key == null && lane.keyColumn != null) {
+      lane.key = rows.keyOf(lane.name.name(), lane.keyColumn);
+    }
+    Lane.Dependency dependency = lane.dependency;
+    return lane.name.engine().readiness(lane.key, () -> send(search -> reconsider(dependency)));
+  }
+
+  private void claim(Lane lane, Share share, Instant now, List<Turn> claimed) {
+    List<StoredRow> found =
+        lane.isOfExpiredCalls()
+            ? rows.claimExpired(lane.name.name(), now, share.wanted)
+            : rows.claim(lane.queue(share.stage), now, share.wanted);
+    for (StoredRow row : found) {
+      var turn = new Turn(row, lane, this);
+      open.add(turn);
+      claimed.add(turn);
+    }
+    if (found.size() < share.wanted) {
+      lane.stages.remove(share.stage);
+      rotationOf(lane).count(lane, found.size() - share.wanted);
+    }
+  }
+
+  private KeyRotation rotationOf(Lane lane) {
+    return Objects.requireNonNull(rotations.get(lane.name.name()));
+  }
+
+  private boolean hasLanesToAsk() {
+    return rotations.values().stream().anyMatch(KeyRotation::hasLanesToAsk);
+  }
+
+  boolean hasFreeThread() {
+    return open.size() < capacity.threads();
+  }
+
+  int runningTransactions() {
+    int running = 0;
+    for (KeyRotation rotation : rotations.values()) {
+      running += rotation.name.transactional() ? rotation.running : 0;
+    }
+    return running;
+  }
+
+  Capacity capacity() {
+    return capacity;
+  }
+
+  Collection<KeyRotation> rotations() {
+    return rotations.values();
+  }
+}
