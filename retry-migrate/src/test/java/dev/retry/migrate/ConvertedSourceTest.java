@@ -72,13 +72,27 @@ class ConvertedSourceTest {
                 "class Digest { @Retryable(maxAttemptsExpression = \"#{${mail.retry.tries}}\") void b() {} }")
             .withClass(
                 "Ledger",
-                "class Ledger { @org.springframework.transaction.annotation.Transactional @Retryable(maxAttempts = 2) public void a() {} }")
+                "@org.springframework.transaction.annotation.Transactional class Ledger { @Retryable(maxAttempts = 2) public void a() {} @Recover public void conflict(Exception e) { throw new IllegalStateException(e.getMessage()); } }")
             .withClass(
                 "Overridden",
                 "class Overridden { @Retryable(backoff = @Backoff(delayExpression = \"${a.pause:10}\", multiplierExpression = \"${a.factor:2}\")) void a() {} }")
             .withClass(
                 "Background",
                 "class Background { @org.springframework.scheduling.annotation.Async @Retryable(maxAttempts = 9) public CompletableFuture<String> a() { return CompletableFuture.completedFuture(\"\"); } }")
+            .withClass(
+                "Counter",
+                """
+                import org.springframework.retry.RetryContext;
+                import org.springframework.retry.support.RetrySynchronizationManager;
+
+                class Counter {
+                  @Retryable(maxAttempts = 6)
+                  int failures() {
+                    RetryContext context = RetrySynchronizationManager.getContext();
+                    return context != null ? context.getRetryCount() : 0;
+                  }
+                }
+                """)
             .withClass("Switch", "@Configuration\n@EnableRetry(order = 5)\nclass Switch {}\n")
             .with(
                 TEST + "RunnerTest.java",
@@ -194,6 +208,18 @@ class ConvertedSourceTest {
         .contains("@ImportAutoConfiguration(RetryAutoConfiguration.class)\n");
     assertThat(workspace.text(TEST + "RunnerTest.java"))
         .contains("Runner().withInitializer(new ConfigDataApplicationContextInitializer())");
+  }
+
+  @Test
+  void aContextThatOnlyCountsAttemptsIsReplaced() {
+    assertThat(workspace.source("Counter"))
+        .contains(
+            "failures() {\n    return Retries.currentAttempt() != 0 ? (Retries.currentAttempt() - 1) : 0;");
+  }
+
+  @Test
+  void aTransactionAroundARecoveryThatOnlyThrowsIsNoObstacle() {
+    assertThat(workspace.source("Ledger")).contains("fallback = \"conflict\"");
   }
 
   @Test

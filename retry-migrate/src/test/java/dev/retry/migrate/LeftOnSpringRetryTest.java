@@ -72,7 +72,7 @@ class LeftOnSpringRetryTest {
         new Case(
             "Advised",
             "@Transactional",
-            "class Advised { @Retryable void a() {} @Recover @org.springframework.transaction.annotation.Transactional public void b(Exception e) {} }"),
+            "class Advised { @Retryable void a() {} @Recover @org.springframework.transaction.annotation.Transactional public void b(Exception e) { a(); } }"),
         new Case(
             "Narrower",
             "narrower",

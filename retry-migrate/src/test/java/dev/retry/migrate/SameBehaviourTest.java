@@ -47,6 +47,8 @@ class SameBehaviourTest {
           "maxAttempts = 5, backoff = @Backoff(delay = 1000, multiplier = 1.5, maxDelay = 3000)",
           "backoff = @Backoff(delay = 60_000, multiplier = 2)",
           "backoff = @Backoff(delay = 60_000)",
+          "maxAttempts = 9, backoff = @Backoff(multiplier = 2, maxDelay = Long.MAX_VALUE)",
+          "maxAttemptsExpression = \"@tuning.tries\", backoff = @Backoff(multiplier = 2, maxDelay = Long.MAX_VALUE)",
           "maxAttempts = 6, backoff = @Backoff(delay = 5000, multiplier = 2, maxDelay = 5000)",
           "backoff = @Backoff(delay = 700, multiplier = 0.5)",
           "backoff = @Backoff(delay = 700, maxDelay = 700, random = true)",

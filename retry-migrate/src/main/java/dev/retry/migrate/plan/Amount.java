@@ -18,8 +18,13 @@ record Amount(String expression, double number, boolean isLate) {
 
   private static final Pattern TEMPLATE = Pattern.compile("#\\{\\s*('?)(.*?)\\1\\s*}");
 
+  /**
+   * A century in milliseconds. It stands for Long.MAX_VALUE, which a double cannot hold exactly.
+   */
+  private static final double LARGEST = 36_500 * 86_400_000.0;
+
   static Amount of(double number) {
-    return new Amount("", number, false);
+    return new Amount("", Math.min(number, LARGEST), false);
   }
 
   /** Reads an attribute, or its twin with the suffix "Expression", which takes precedence. */

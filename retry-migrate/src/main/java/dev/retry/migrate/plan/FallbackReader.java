@@ -11,6 +11,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.openrewrite.java.JavaIsoVisitor;
+import org.openrewrite.java.tree.Flag;
 import org.openrewrite.java.tree.J;
 import org.openrewrite.java.tree.JavaType;
 
@@ -54,7 +56,18 @@ final class FallbackReader {
         recoverName.isEmpty()
             ? byDistance(candidates, declared)
             : byName(candidates, declared, recoverName);
-    branches.stream().map(Branch::recovery).forEach(FallbackReader::requireNoAdvice);
+    for (Branch branch : branches) {
+      RecoverMethod recovery = branch.recovery();
+      project.subtypesOf(host).stream()
+          .flatMap(type -> type.methods().stream())
+          .filter(
+              method ->
+                  recovery != null
+                      && method.overrides(recovery.method())
+                      && method.isPublic()
+                      && method.tree().getBody() != null)
+          .forEach(FallbackReader::requireNoAdvice);
+    }
     return new Fallback(declared, branches, retryable.list(JavaType.class, "notRecoverable"));
   }
 
@@ -200,15 +213,12 @@ final class FallbackReader {
   }
 
   /** spring-retry calls a public recovery method through the proxy, and Retry calls the bean. */
-  private static void requireNoAdvice(@Nullable RecoverMethod recovery) {
-    if (recovery == null || !recovery.method().isPublic()) {
-      return;
-    }
-    DeclaredMethod method = recovery.method();
+  private static void requireNoAdvice(DeclaredMethod method) {
     Stream<String> onMethod = names(method.annotations()).filter(name -> !name.matches(NO_ADVICE));
     Stream<String> onClass =
         names(method.owner().annotations()).filter(name -> name.matches(ADVICE));
     Stream.concat(onMethod, onClass)
+        .filter(name -> !name.endsWith(".Transactional") || usesItsBean(method))
         .findFirst()
         .ifPresent(
             name -> {
@@ -216,6 +226,36 @@ final class FallbackReader {
                   "@%s applies to the recovery method %s, and would not apply to a fallback"
                       .formatted(Types.simpleName(name), method.fullName()));
             });
+  }
+
+  /**
+   * A transaction makes no difference to a method that only logs, or builds an answer or failure.
+   */
+  private static boolean usesItsBean(DeclaredMethod method) {
+    List<J> uses = new ArrayList<>();
+    new JavaIsoVisitor<List<J>>() {
+      @Override
+      public J.Identifier visitIdentifier(J.Identifier name, List<J> found) {
+        JavaType.Variable field = name.getFieldType();
+        if (field != null
+            && field.getOwner() instanceof JavaType.FullyQualified
+            && !field.hasFlags(Flag.Static)
+            && !Types.erasure(field.getType()).matches(".*\\.Log(ger)?")) {
+          found.add(name);
+        }
+        return name;
+      }
+
+      @Override
+      public J.MethodInvocation visitMethodInvocation(J.MethodInvocation call, List<J> found) {
+        JavaType.Method called = call.getMethodType();
+        if (call.getSelect() == null && (called == null || !called.hasFlags(Flag.Static))) {
+          found.add(call);
+        }
+        return super.visitMethodInvocation(call, found);
+      }
+    }.visit(method.tree().getBody(), uses);
+    return !uses.isEmpty();
   }
 
   private static Stream<String> names(List<J.Annotation> annotations) {

@@ -1,9 +1,5 @@
 package dev.retry.migrate.plan;
 
-import dev.retry.migrate.source.DeclaredMethod;
-import dev.retry.migrate.source.JavaFile;
-import java.util.List;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** The names by which the recipe recognises spring-retry. */
@@ -27,22 +23,5 @@ public final class SpringRetry {
   public static final Pattern ENABLING_ANNOTATION =
       Pattern.compile("@(?:[\\w.]+\\.)?EnableRetry\\b");
 
-  /** Matches the one use of the retry context that has an equivalent. */
-  private static final Pattern RETRY_COUNT =
-      Pattern.compile(
-          "(?<![\\w.])(?:RetrySynchronizationManager\\s*\\.getContext\\(\\)"
-              + "|(?:Objects\\s*\\.)?requireNonNull\\(\\s*RetrySynchronizationManager\\s*\\.getContext\\(\\)\\s*\\))"
-              + "\\s*\\.getRetryCount\\(\\)");
-
   private SpringRetry() {}
-
-  /** Finds where a method asks the retry context for the number of failed attempts. */
-  public static List<MatchResult> retryCountsIn(DeclaredMethod method) {
-    JavaFile file = method.file();
-    return RETRY_COUNT
-        .matcher(file.code())
-        .region(file.start(method.tree()), file.end(method.tree()))
-        .results()
-        .toList();
-  }
 }

@@ -16,7 +16,7 @@ final class Surroundings {
 
   private static final Pattern REFLECTION =
       Pattern.compile(
-          "\\b(?:Retryable|Recover|Backoff|EnableRetry)(?:\\.|::)class\\b|\\bAnnotationAwareRetryOperationsInterceptor\\b|\\bRetryConfiguration\\.class|retry\\.interceptor\\.Retryable\\b");
+          "\\b(?:Retryable|Recover|Backoff|EnableRetry)(?:\\.|::)class\\b|\\bAnnotationAwareRetryOperationsInterceptor\\b|retry\\.annotation\\.RetryConfiguration\\b|retry\\.interceptor\\.Retryable\\b");
   private static final Pattern OWN_CONTEXT =
       Pattern.compile("\\bnew\\s+AnnotationConfig\\w*ApplicationContext\\b");
   private static final Pattern OTHER_SETTINGS =
@@ -136,7 +136,7 @@ final class Surroundings {
             .flatMap(RetrySite::coveredMethods)
             .distinct()
             .filter(method -> method.file().equals(file))
-            .mapToLong(method -> SpringRetry.retryCountsIn(method).size())
+            .mapToLong(AttemptCounts::lookUpsReplacedIn)
             .sum();
     return CONTEXT.matcher(file.code()).results().count() > (usesTemplate(file) ? 0 : counts);
   }

@@ -12,15 +12,18 @@ import java.util.regex.Pattern;
 /** The main code or the tests of one module, with their resources. */
 public final class SourceSet {
 
-  /** Marks a class that starts Spring Boot's auto-configuration. */
-  public static final Pattern APPLICATION =
-      Pattern.compile("@(?:[\\w.]+\\.)?(?:SpringBootApplication|EnableAutoConfiguration)\\b");
+  /** Marks a class that starts Spring Boot or its auto-configuration. */
+  private static final Pattern APPLICATION =
+      Pattern.compile(
+          "@(?:[\\w.]+\\.)?(?:SpringBootApplication|EnableAutoConfiguration)\\b"
+              + "|\\bSpringApplication\\s*\\.run\\(|\\bnew\\s+SpringApplication(?:Builder)?\\(");
 
   private static final Pattern INLINE_SETTING =
       Pattern.compile("\"([\\w-]++\\.[\\w.-]++) *= *([^\"\\n]++)\"");
 
   private final BuildModule module;
   private final boolean isTest;
+  private boolean isApplication;
   private final List<Document> inlineSettings = new ArrayList<>();
   private final List<CodeFile> code = new ArrayList<>();
   final List<SettingsFile> settings = new ArrayList<>();
@@ -60,6 +63,7 @@ public final class SourceSet {
 
   void add(CodeFile file) {
     code.add(file);
+    isApplication |= !isTest && file.matches(APPLICATION);
     Map<String, String> pairs = new LinkedHashMap<>();
     if (isTest) {
       INLINE_SETTING
@@ -82,7 +86,7 @@ public final class SourceSet {
   }
 
   public boolean isApplication() {
-    return !isTest && code.stream().anyMatch(file -> file.matches(APPLICATION));
+    return isApplication;
   }
 
   /**

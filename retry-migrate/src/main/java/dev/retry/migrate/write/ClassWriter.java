@@ -1,5 +1,6 @@
 package dev.retry.migrate.write;
 
+import dev.retry.migrate.plan.AttemptCounts;
 import dev.retry.migrate.plan.Conversion;
 import dev.retry.migrate.plan.Family;
 import dev.retry.migrate.plan.Plan;
@@ -14,7 +15,6 @@ import dev.retry.migrate.source.JavaFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.openrewrite.java.tree.J;
@@ -159,11 +159,11 @@ public final class ClassWriter {
 
   private static void replaceRetryCounts(DeclaredMethod method) {
     JavaFile file = method.file();
-    for (MatchResult count : SpringRetry.retryCountsIn(method)) {
-      file.replace(
-          count.start(),
-          count.end(),
-          "(" + file.nameOf("dev.retry.spring.Retries") + ".currentAttempt() - 1)");
+    AttemptCounts counts = AttemptCounts.in(method);
+    counts.variables().forEach(variable -> file.remove(variable.start(), variable.end()));
+    for (AttemptCounts.Use use : counts.uses()) {
+      String attempt = file.nameOf("dev.retry.spring.Retries") + ".currentAttempt()";
+      file.replace(use.start(), use.end(), use.replacement().replace("%s", attempt));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.retry.migrate.source.Annotations;
 import dev.retry.migrate.source.CodeFile;
 import dev.retry.migrate.source.DeclaredType;
 import dev.retry.migrate.source.JavaFile;
+import dev.retry.migrate.source.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -180,11 +181,18 @@ public final class ContextWriter {
                 type ->
                     type.annotation(IMPORT).isPresent()
                         && carriers.stream()
-                            .anyMatch(carrier -> type.file().mentions(carrier.name())))
-            .map(DeclaredType::name);
+                            .anyMatch(carrier -> type.file().mentions(outermostName(carrier))))
+            .map(ContextWriter::outermostName);
     return file.mentions("ComponentScan")
-        || Stream.concat(carriers.stream().map(DeclaredType::name), importers)
+        || Stream.concat(carriers.stream().map(ContextWriter::outermostName), importers)
             .anyMatch(file::mentions);
+  }
+
+  /**
+   * Many tests have a nested class called "Config", so only the name around it tells them apart.
+   */
+  private static String outermostName(DeclaredType type) {
+    return Types.erasure(type.type()).replaceAll(".*\\.|\\$.*", "");
   }
 
   /** Only Spring Boot's test annotations read application.yml by themselves. */

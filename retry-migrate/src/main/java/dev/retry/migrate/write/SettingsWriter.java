@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -119,16 +120,12 @@ public final class SettingsWriter {
                         + " can be read and extended. Correct its application.yml."));
   }
 
-  /** Paths start at the root of the repository, which is the working directory or one above it. */
+  /** Paths start at the root of the repository, which is the build's directory or one above it. */
   private static boolean existsOnDisk(String path) {
-    for (Path directory = Path.of("").toAbsolutePath();
-        directory != null;
-        directory = directory.getParent()) {
-      if (Files.exists(directory.resolve(path))) {
-        return true;
-      }
-    }
-    return false;
+    Path build =
+        Path.of(System.getProperty("maven.multiModuleProjectDirectory", "")).toAbsolutePath();
+    return Stream.iterate(build, Objects::nonNull, Path::getParent)
+        .anyMatch(directory -> Files.exists(directory.resolve(path)));
   }
 
   private void add(SettingsFile file, Set<NamedPolicy> policies) {
