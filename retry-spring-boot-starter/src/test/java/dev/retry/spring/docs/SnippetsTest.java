@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -40,6 +42,22 @@ class SnippetsTest {
                         sources.stream()
                             .noneMatch(source -> source.contains(essentials(block.text())))))
         .isEmpty();
+  }
+
+  @Test
+  void eachGuidePageOpensWithAWholeFileAndEveryImportInTheGuideIsReal() throws IOException {
+    List<String> files = new ArrayList<>();
+    for (Path source : Manual.files("retry-[^/]*/src/test/.*/guide/.*\\.java")) {
+      files.add(Files.readString(source).replaceFirst("package .*", "").strip());
+    }
+    Set<Path> opened = new HashSet<>();
+    for (Manual.Block block : Manual.blocks("java")) {
+      if (block.page().startsWith("docs/guide")
+          && (opened.add(block.page()) || block.text().startsWith("import "))) {
+        assertThat(files.contains(block.text().strip())).as("a whole file: %s", block).isTrue();
+      }
+    }
+    assertThat(opened).isNotEmpty();
   }
 
   @Test

@@ -3,9 +3,9 @@ package dev.retry.spring.listeners;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.DoNotRetry;
-import dev.retry.spring.Retries;
 import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
 import dev.retry.spring.fixture.Apps;
+import dev.retry.spring.guide.KafkaRetries;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -32,7 +32,6 @@ import org.springframework.kafka.config.ConcurrentKafkaListenerContainerFactory;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
-import org.springframework.kafka.listener.DeadLetterPublishingRecoverer;
 import org.springframework.kafka.listener.DefaultErrorHandler;
 import org.springframework.kafka.test.EmbeddedKafkaBroker;
 import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
@@ -85,14 +84,6 @@ class KafkaTest {
   @EnableKafka
   static class Wiring {
     @Bean
-    DefaultErrorHandler errorHandler(KafkaTemplate<?, ?> template, Retries retries) {
-      var handler = new DefaultErrorHandler(new DeadLetterPublishingRecoverer(template));
-      handler.setBackOffFunction((record, failure) -> retries.backOff("orders", failure));
-      handler.setResetStateOnExceptionChange(false);
-      return handler;
-    }
-
-    @Bean
     DefaultKafkaProducerFactory<String, String> producers() {
       return new DefaultKafkaProducerFactory<>(
           Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, BROKER.getBrokersAsString()),
@@ -138,7 +129,8 @@ class KafkaTest {
           orders: {delay: 10ms, max-attempts: 4, cases: throttled}
           throttled: {retry-on-status: 429, type: always, max-attempts: 12}
         """);
-    application.register(Wiring.class, Orders.class, RetryAutoConfiguration.class);
+    application.register(
+        KafkaRetries.class, Wiring.class, Orders.class, RetryAutoConfiguration.class);
     application.refresh();
     context = application;
   }
