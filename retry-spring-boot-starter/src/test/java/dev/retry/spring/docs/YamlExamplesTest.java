@@ -106,7 +106,7 @@ class YamlExamplesTest {
     Map<String, Object> below = new HashMap<>(defaults);
     below.put("retry.defaults.jitter", "none"); // Every run then has the same, longest waits.
     Map<String, String> endings = new TreeMap<>();
-    app(example.text())
+    app(example.text().replaceAll("jitter: \\w+", "jitter: none"))
         .withInitializer(
             context ->
                 context
