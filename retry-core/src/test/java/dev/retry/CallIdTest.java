@@ -5,9 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.retry.internal.Engine;
 import dev.retry.internal.call.CurrentAttempt;
-import dev.retry.internal.spi.Guard;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -45,7 +43,7 @@ class CallIdTest extends Fixture {
 
   @Runner.Each
   void soHasAMethodsBodyAlsoAroundAnotherMethod(Runner runner) {
-    Retry method = Engine.of(attempts(3).build()).placed("Orders.place", List.of(), Guard.NONE);
+    Retry method = ofMethod(attempts(3));
     List<Object> inside = new CopyOnWriteArrayList<>();
     Callable<Object> body =
         () -> {
@@ -70,11 +68,7 @@ class CallIdTest extends Fixture {
   void aMethodsBodyKnowsItsTimeLeft() {
     Retry timed = attempts(1).clock(new World()).attemptTimeout(ofSeconds(2)).build();
 
-    assertThat(
-            Engine.of(timed)
-                .placed("Orders.place", List.of(), Guard.NONE)
-                .call(CurrentAttempt::timeLeft))
-        .contains(ofSeconds(2));
+    assertThat(ofMethod(timed.toBuilder()).call(CurrentAttempt::timeLeft)).contains(ofSeconds(2));
     assertThat(timed.call(CurrentAttempt::timeLeft)).isEmpty();
   }
 }

@@ -6,7 +6,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.policy.Host;
 import dev.retry.internal.spi.CallerContext;
 import java.util.List;
 import java.util.Queue;
@@ -27,14 +26,7 @@ class CallerContextTest extends Fixture {
   private final List<Object> seen = new CopyOnWriteArrayList<>();
 
   private Retry carrying(Supplier<CallerContext> context, Retry.Builder builder) {
-    return hosted(
-        builder.executor(queue::add),
-        new Host() {
-          @Override
-          public CallerContext capture() {
-            return context.get();
-          }
-        });
+    return with(builder.executor(queue::add), policy -> policy.callerContext = context);
   }
 
   private static CallerContext captureId() {

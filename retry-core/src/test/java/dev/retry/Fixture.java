@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.policy.Host;
+import dev.retry.internal.policy.Policy;
 import dev.retry.internal.time.Shutdown;
 import dev.retry.test.VirtualClock;
 import java.io.IOException;
@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -78,19 +79,18 @@ abstract class Fixture {
     return Retry.builder(constant(ofHours(1))).listener(events);
   }
 
-  static Retry hosted(Retry.Builder builder, Host host) {
-    return Engine.of(builder.build()).hostedBy(host);
+  /** Adds settings for which the builder has no method, as a starter does. */
+  static Retry with(Retry.Builder builder, Consumer<Policy> edit) {
+    return Engine.of(builder.build()).with(edit);
   }
 
   static Retry stoppedBy(Shutdown shutdown, Retry.Builder builder) {
-    return hosted(
-        builder,
-        new Host() {
-          @Override
-          public Shutdown shutdown() {
-            return shutdown;
-          }
-        });
+    return with(builder, policy -> policy.shutdown = shutdown);
+  }
+
+  /** The retry of an annotated method. */
+  static Retry ofMethod(Retry.Builder builder) {
+    return with(builder, policy -> policy.method = "Orders.place");
   }
 
   static RetryLimitExceededException limitOf(ThrowingCallable call) {

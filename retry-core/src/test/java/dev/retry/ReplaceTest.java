@@ -8,7 +8,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.internal.Engine;
-import dev.retry.internal.policy.Host;
+import dev.retry.internal.limit.Dependencies;
 import dev.retry.internal.time.Shutdown;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -21,18 +21,11 @@ class ReplaceTest extends Fixture {
   private final Shutdown shutdown = new Shutdown();
 
   private Retry switched(boolean off, Retry.Builder builder) {
-    return hosted(
+    return with(
         builder,
-        new Host() {
-          @Override
-          public boolean isOff() {
-            return off;
-          }
-
-          @Override
-          public Shutdown shutdown() {
-            return shutdown;
-          }
+        policy -> {
+          policy.off = off;
+          policy.shutdown = shutdown;
         });
   }
 
@@ -42,7 +35,7 @@ class ReplaceTest extends Fixture {
 
   @Test
   void copiesFollowExceptInWhatTheySetThemselves() {
-    Retry live = Engine.of(attempts(2).build()).replaceable();
+    Retry live = Engine.of(attempts(2).build()).replaceable(new Dependencies());
     Retry cancellable = live.cancelledBy(Cancellation.create());
     Retry limited = cancellable.toBuilder().giveUpAfter(ofSeconds(2)).build();
 
@@ -54,7 +47,7 @@ class ReplaceTest extends Fixture {
 
   @Runner.Each
   void aRunningCallFollowsFromItsNextFailureEvenIntoANewTimeLimit(Runner runner) {
-    Retry live = Engine.of(attempts(2).build()).replaceable();
+    Retry live = Engine.of(attempts(2).build()).replaceable(new Dependencies());
     Callable<Object> changes =
         () -> {
           Engine.of(live).replace(attempts(9).giveUpAfter(ofSeconds(3)).build());
@@ -68,7 +61,7 @@ class ReplaceTest extends Fixture {
 
   @Runner.Each
   void switchingOffEndsAWaitingCall(Runner runner) {
-    Retry live = Engine.of(switched(false, hourly())).replaceable();
+    Retry live = Engine.of(switched(false, hourly())).replaceable(new Dependencies());
     var call = inThread(() -> runner.call(live, new Script(down)));
     eventually(() -> registeredOn(shutdown) == 1);
 

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.internal.Engine;
 import dev.retry.internal.call.LambdaInvoker;
-import dev.retry.internal.policy.Host;
 import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.Invoker;
 import dev.retry.internal.spi.Progress;
@@ -122,15 +121,7 @@ class StoredCallTest extends Fixture {
 
   @Test
   void whenSwitchedOffAFirstAttemptRunsAndARetryWaits() {
-    Retry off =
-        hosted(
-            attempts(3),
-            new Host() {
-              @Override
-              public boolean isOff() {
-                return true;
-              }
-            });
+    Retry off = with(attempts(3), policy -> policy.off = true);
 
     assertThat(step(off, after(0), down)).isEqualTo(again(1, down));
     assertThat(step(off, after(1), "ok")).isInstanceOf(Step.Held.class);

@@ -12,7 +12,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.retry.internal.Engine;
 import dev.retry.internal.spi.AfterCommit;
 import dev.retry.internal.spi.Guard;
 import java.io.IOException;
@@ -261,7 +260,7 @@ class TimeoutTest extends Fixture {
                 return !transaction.isDone();
               }
             };
-    Retry retry = Engine.of(timed(2).build()).placed(null, List.of(), guard);
+    Retry retry = with(timed(2), policy -> policy.guard = guard);
     var result =
         retry.callAsyncWithAttempt(
             attempt -> attempt.number() == 1 ? new CompletableFuture<>() : completedFuture("ok"));

@@ -6,19 +6,15 @@ import dev.retry.internal.limit.Dependencies;
 import dev.retry.internal.limit.Hold;
 import dev.retry.internal.limit.Readiness;
 import dev.retry.internal.policy.Decision;
-import dev.retry.internal.policy.GivenWarnings;
-import dev.retry.internal.policy.Host;
 import dev.retry.internal.policy.Policy;
 import dev.retry.internal.spi.AsyncCall;
 import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.CallerContext;
 import dev.retry.internal.spi.Channel;
-import dev.retry.internal.spi.Guard;
 import dev.retry.internal.spi.Invoker;
 import dev.retry.internal.spi.Progress;
 import dev.retry.internal.spi.Step;
 import java.time.Duration;
-import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -106,39 +102,6 @@ public interface Engine {
 
   /** Takes all settings of another retry at once. Only a result of {@link #replaceable} can. */
   void replace(Retry next);
-
-  default Retry replaceable() {
-    return replaceable(new Dependencies());
-  }
-
-  default Retry hostedBy(Host host) {
-    return with(
-        policy -> {
-          policy.off = host.isOff();
-          policy.configuredRetryOn = host.retryOn();
-          policy.configuredCases = host.cases();
-          policy.rule = host.rule();
-          policy.afterCommit = host.afterCommit();
-          policy.shutdown = host.shutdown();
-          policy.callerContext = host::capture;
-          policy.onRefusal = host::refused;
-          policy.log = host::log;
-        });
-  }
-
-  default Retry placed(
-      @Nullable String method, List<Class<? extends Throwable>> retryOn, Guard guard) {
-    var warnings = new GivenWarnings();
-    return with(
-        policy -> {
-          policy.method = method;
-          policy.guard = guard;
-          policy.warnings = warnings;
-          if (!retryOn.isEmpty()) {
-            policy.configuredRetryOn = retryOn;
-          }
-        });
-  }
 
   /** The superclass of {@link Retry}, which keeps the engine out of its API. */
   abstract class Shell {

@@ -1,6 +1,6 @@
 /**
- * <b>Not API.</b> What the Spring Boot starters need of the core. Anything here can change in any
- * release.
+ * <b>Not API.</b> The engine behind the API, which the Spring Boot starters use too. Anything here
+ * can change in any release.
  */
 @NullMarked
 package dev.retry.internal;

@@ -10,7 +10,6 @@ import dev.retry.Retry;
 import dev.retry.RetryListener;
 import dev.retry.benchmarks.contest.Flaky;
 import dev.retry.internal.Engine;
-import dev.retry.internal.policy.Host;
 import dev.retry.internal.time.Shutdown;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -47,16 +46,9 @@ final class Race implements RetryListener {
     if (!realTimer) {
       builder.clock(timer).executor(Runnable::run);
     }
-    Host host =
-        new Host() {
-          @Override
-          public Shutdown shutdown() {
-            return shutdown;
-          }
-        };
     result =
         Engine.of(builder.build())
-            .hostedBy(host)
+            .with(policy -> policy.shutdown = shutdown)
             .cancelledBy(cancellation)
             .callAsync(this::attempt);
   }

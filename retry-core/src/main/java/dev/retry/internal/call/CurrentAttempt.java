@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The attempt of the innermost annotated method whose body runs on this thread. */
 public final class CurrentAttempt {
 
-  /** An attempt that has an object. Entering it makes a thread one of its own. */
+  /** An attempt that has an object. Entering it makes it the current attempt of a thread. */
   public interface Running extends CallerContext {
     int number();
 
@@ -19,14 +19,16 @@ public final class CurrentAttempt {
     Optional<Duration> timeLeft();
   }
 
-  /** Stands for a first attempt that has no object. Its call's id takes its place, once made. */
+  /**
+   * Stands for a first attempt that has no object. Once the call's id is made, that replaces it.
+   */
   public static final Object FIRST = new Object();
 
   private static final int IS_FIRST = 0;
   private static final int OTHER = 1;
 
-  // Arrays keep no class loader alive in a pool. FIRST is a flag, since storing a reference in an
-  // old object costs a memory fence under G1.
+  // The cell is an array, because a class of ours would keep its loader alive in a pooled thread.
+  // FIRST is kept as a flag, because storing a reference in an old object costs a fence under G1.
   private static final ThreadLocal<@Nullable Object[]> CELL =
       ThreadLocal.withInitial(() -> new @Nullable Object[] {new boolean[1], null});
 
@@ -57,12 +59,15 @@ public final class CurrentAttempt {
     return (boolean[]) Objects.requireNonNull(cell[IS_FIRST]);
   }
 
-  /** For a body that goes on elsewhere. Only inside an asynchronous attempt. */
+  /**
+   * The current attempt, for a body that goes on on another thread. Only an asynchronous attempt
+   * may ask.
+   */
   public static Running running() {
     return (Running) Objects.requireNonNull(read(cell()));
   }
 
-  /** From 1, or 0 outside any attempt. */
+  /** The current attempt's number from 1, or 0 outside any attempt. */
   public static int number() {
     Object current = read(cell());
     return current instanceof Running attempt ? attempt.number() : current == null ? 0 : 1;
@@ -72,7 +77,7 @@ public final class CurrentAttempt {
     return read(cell()) instanceof Running attempt ? attempt.timeLeft() : Optional.empty();
   }
 
-  /** Null outside any attempt. */
+  /** The current call's id, or null outside any attempt. */
   public static @Nullable String callId() {
     Object current = read(cell());
     if (current instanceof Running attempt) {

@@ -103,7 +103,10 @@ public abstract class FailureHistory {
     return limit;
   }
 
-  /** The error for a mistake in the user's strategy or predicate. The operation's failure stays. */
+  /**
+   * The error for a mistake in the user's strategy or predicate. The operation's failure is its
+   * cause.
+   */
   final IllegalStateException mistake(String message, @Nullable Throwable thrown) {
     var error = new IllegalStateException(message, lastFailure == null ? thrown : lastFailure);
     if (thrown != null && thrown != error.getCause()) {
@@ -114,7 +117,8 @@ public abstract class FailureHistory {
 
   /**
    * Returns what a fallback threw, with what it answered as a suppressed exception if the
-   * operation's failure would otherwise be lost. An exception that is reused gets no more than one.
+   * operation's failure would otherwise be lost. An exception object that is thrown again and again
+   * gets no more than one such addition.
    */
   final Throwable keeping(Throwable answered, Throwable thrown) {
     Class<?> kind =

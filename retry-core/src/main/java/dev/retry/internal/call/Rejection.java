@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Rejection(@Nullable Throwable conditionFailure) {
 
-  /** Null if the value is accepted, as every value is without a condition. */
+  /** Returns null if the value is accepted. Without a condition, every value is. */
   static @Nullable Rejection of(
       @Nullable Object value, @Nullable Predicate<@Nullable Object> accepted) {
     try {

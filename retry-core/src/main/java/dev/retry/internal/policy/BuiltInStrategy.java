@@ -3,10 +3,10 @@ package dev.retry.internal.policy;
 import dev.retry.Strategy;
 import java.time.Duration;
 
-/** What can be known about one of our strategies that a user's function would not tell. */
+/** One of our own strategies. Unlike a user's function, it can be asked about its waits. */
 public interface BuiltInStrategy extends Strategy {
 
-  /** Whether it is certain never to stop. */
+  /** Whether the strategy is certain never to stop. */
   boolean isEndless();
 
   /** The wait for a given random draw: 0 gives the shortest possible and 1 the longest. */

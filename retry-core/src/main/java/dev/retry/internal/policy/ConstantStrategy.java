@@ -3,7 +3,7 @@ package dev.retry.internal.policy;
 import dev.retry.internal.time.Durations;
 import java.time.Duration;
 
-/** The same answer every time, which is also all that {@code never} and {@code always} are. */
+/** Gives the same wait every time. The strategies {@code never} and {@code always} are this too. */
 public record ConstantStrategy(Duration delay) implements BuiltInStrategy {
 
   @Override

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What follows a failure: wait so long, or stop with an outcome.
  *
- * @param tally with this failure counted
+ * @param tally the counts, including this failure
  * @param delay zero if the call stops
  * @param outcome null if the call goes on
- * @param reason why it stops, for a message
- * @param mistake what the user's strategy or predicate threw, if that is why
+ * @param reason why the call stops, for a message
+ * @param mistake what the user's strategy or predicate threw, if that is why the call stops
  */
 public record Decision(
     AttemptCounts tally,

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** What a failure is by itself, whatever the settings. */
+/** Tells what kind a failure is by itself, whatever the settings say. */
 public final class FailureKinds {
 
   private static final ClassValue<Boolean> MARKED =
@@ -37,7 +37,7 @@ public final class FailureKinds {
     return link instanceof InterruptedException || link instanceof RetryCancelledException;
   }
 
-  /** Whether it ends a call as cancelled. What a timeout of ours has caused does not. */
+  /** Whether the failure cancels its call. An interrupt that our timeout caused does not. */
   public static boolean cancels(Throwable failure) {
     // Further down a chain, a CancellationException is usually somebody's timeout.
     if (!(failure instanceof CancellationException)
@@ -48,7 +48,7 @@ public final class FailureKinds {
     return nearest == null || !followsTimeout(nearest);
   }
 
-  /** Whether an attempt threw this after it had timed out, and it stood in place of the timeout. */
+  /** Whether an attempt threw this hard stop after its timeout, so that it replaced the timeout. */
   public static boolean followsTimeout(Throwable link) {
     return Arrays.stream(link.getSuppressed()).anyMatch(AttemptTimeoutException.class::isInstance);
   }
@@ -63,7 +63,7 @@ public final class FailureKinds {
     return false;
   }
 
-  /** Why no failure of this type is ever retried; null if one can be. */
+  /** Why no failure of this type is ever retried, or null if such a failure can be. */
   public static @Nullable String whyNeverRetried(Class<? extends Throwable> type) {
     if (Error.class.isAssignableFrom(type)) {
       return "an Error is always a hard stop";

@@ -1,6 +1,6 @@
 package dev.retry.internal.spi;
 
-/** An asynchronous call, as its {@link Channel} sees it. Any thread may use it. */
+/** An asynchronous call, as its {@link Channel} sees it. Any thread may use this. */
 public interface AsyncCall {
 
   /** Makes the first attempt, on this thread. */

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call's failed attempts so far.
  *
- * @param attempts all of them
+ * @param attempts the number of all failed attempts
  * @param cases how many of those each {@link FailureCase} took, by its key
  */
 public record AttemptCounts(int attempts, Map<String, Integer> cases) {
 
   public static final AttemptCounts NONE = new AttemptCounts(0, Map.of());
 
-  /** With one more failure, which that case took or, if null, none did. */
+  /** Counts one more failure for the case that has this key. A null key stands for no case. */
   public AttemptCounts plus(@Nullable String key) {
     int all = attempts == Integer.MAX_VALUE ? attempts : attempts + 1;
     if (key == null || all == attempts) {
@@ -26,7 +26,7 @@ public record AttemptCounts(int attempts, Map<String, Integer> cases) {
     return new AttemptCounts(all, Map.copyOf(more));
   }
 
-  /** The failures that this case took or, if null, that none did. */
+  /** The failures that this case took. For a null key, the failures that no case took. */
   public int of(@Nullable String key) {
     if (key != null) {
       return cases.getOrDefault(key, 0);

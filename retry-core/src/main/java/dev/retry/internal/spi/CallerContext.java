@@ -6,7 +6,7 @@ public interface CallerContext {
 
   CallerContext NONE = () -> () -> {};
 
-  /** Puts it on this thread. */
+  /** Puts the thread-locals on this thread. */
   Scope enter();
 
   /** Gives a thread back what it had before. */

@@ -2,14 +2,16 @@ package dev.retry.internal.spi;
 
 import org.jspecify.annotations.Nullable;
 
-/** Joins one asynchronous call to a return type: how to listen to it, and how to answer in it. */
+/**
+ * Joins one asynchronous call to its return type. It listens to attempts, and answers the caller.
+ */
 public interface Channel {
 
-  /** Listens to what an attempt or the fallback returned, and tells {@code result} of it. */
+  /** Listens to what an attempt or the fallback returned, and reports the end to {@code result}. */
   void observe(Object returned, PendingResult result);
 
   /**
-   * Gives the caller the call's value, or its failure if that is not null. Happens once.
+   * Gives the caller the call's value, or its failure if that is not null. This happens once.
    *
    * @return false if the caller is known to have left
    */
@@ -20,7 +22,7 @@ public interface Channel {
     return false;
   }
 
-  /** What that context has under this key. */
+  /** What the caller's reactive context has under this key, or null. */
   default @Nullable Object lookUp(Object key) {
     return null;
   }

@@ -4,13 +4,16 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One of the two ways to say no: it judges the exception. The other is a {@link Guard}. */
+/**
+ * Judges a failure by what the starter knows of other libraries' exceptions. A {@link Guard}, in
+ * contrast, judges what the attempt did.
+ */
 @FunctionalInterface
 public interface FailureRule {
 
   FailureRule NONE = (failure, retryOn) -> Verdict.NONE;
 
-  /** Sees the whole failure, and walks its causes itself. */
+  /** Judges the whole failure. The rule walks the causes itself. */
   Verdict judge(Throwable failure, List<Class<? extends Throwable>> retryOn);
 
   /** The wait that a server asked for in this failure, if any. */
@@ -18,7 +21,7 @@ public interface FailureRule {
     return null;
   }
 
-  /** From the strongest to the weakest. */
+  /** What a rule says of a failure, from the strongest answer to the weakest. */
   enum Verdict {
     /** A hard stop, even for a case or after a timeout. */
     NEVER,

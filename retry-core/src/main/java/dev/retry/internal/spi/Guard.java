@@ -4,7 +4,8 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of the two ways to say no: it judges what an attempt did. The other is a {@link FailureRule}.
+ * Forbids a retry because of what an attempt did, such as a commit. A {@link FailureRule}, in
+ * contrast, judges the exception.
  */
 @FunctionalInterface
 public interface Guard {
@@ -12,7 +13,8 @@ public interface Guard {
   Guard NONE = channel -> null;
 
   /**
-   * Asked before each attempt, on its thread. Null if there is nothing to watch.
+   * Returns the watch for an attempt, or null if there is nothing to watch. It is asked before each
+   * attempt, on the attempt's thread.
    *
    * @param channel null for a blocking call
    */
@@ -23,7 +25,8 @@ public interface Guard {
 
     /**
      * This thread now works for the attempt: it calls the operation, or later subscribes to what
-     * that returned or requests from it. Pairs with {@link #exit} nest, also on one watch.
+     * that returned or requests from it. Pairs of this and {@link #exit} may nest, also on the same
+     * watch.
      */
     void enter();
 
@@ -39,17 +42,19 @@ public interface Guard {
     }
 
     /**
-     * After an asynchronous attempt has timed out and was cancelled: completes when what it left
-     * open has ended. Null if nothing is open.
+     * Returns a stage that completes when whatever the attempt left open has ended, or null if
+     * nothing is open. It is asked after an asynchronous attempt has timed out and was cancelled.
      */
     default @Nullable CompletionStage<?> unfinished() {
       return null;
     }
 
     /**
-     * Whether the failed attempt is a hard stop. Asked only if no rule says so, on any thread.
+     * Whether the failed attempt is a hard stop. This is asked, on any thread, only if the failure
+     * would otherwise be retried.
      *
-     * @param failure after a timeout it has what the attempt threw, if anything, as suppressed
+     * @param failure after a timeout, this is the timeout, with whatever the attempt threw as a
+     *     suppressed exception
      */
     boolean forbids(Throwable failure, AfterCommit afterCommit);
 
@@ -58,7 +63,7 @@ public interface Guard {
       return null;
     }
 
-    /** A retry follows: after a {@link #forbids} that said no, or after a rejected value. */
+    /** A retry follows, because {@link #forbids} said no or because the value was rejected. */
     default void retrying() {}
   }
 }

@@ -6,8 +6,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows how to call one kind of operation. It is apart from the operation so that a call needs no
- * adapter object.
+ * Knows how to call one kind of operation. It is separate from the operation, so that a call needs
+ * no adapter object.
  *
  * @param <A> the operation
  */
@@ -44,7 +44,7 @@ public interface Invoker<A> {
    * operation.
    *
    * @param limit null after a hard stop
-   * @param failure the last one, if any
+   * @param failure the last failure, if there was one
    */
   default @Nullable Recovery recovery(
       A operation, @Nullable RetryLimitExceededException limit, @Nullable Throwable failure) {

@@ -3,10 +3,10 @@ package dev.retry.internal.time;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Durations for clocks and for people. */
+/** Turns durations into numbers for clocks, and into text for people. */
 public final class Durations {
 
-  /** 73 years: for ever, yet a few of them add up without overflow. */
+  /** This is 73 years. It stands for "for ever", yet a few such values add up without overflow. */
   private static final long LONGEST_NANOS = Long.MAX_VALUE / 4;
 
   private Durations() {}
@@ -16,7 +16,7 @@ public final class Durations {
     return Math.min(TimeUnit.NANOSECONDS.convert(duration), LONGEST_NANOS);
   }
 
-  /** As one would write it in {@code application.yml}: {@code 30s}, {@code 250ms}. */
+  /** The duration as one would write it in {@code application.yml}: {@code 30s}, {@code 250ms}. */
   public static String text(Duration duration) {
     if (duration.toNanosPart() == 0) {
       return duration.toSeconds() + "s";

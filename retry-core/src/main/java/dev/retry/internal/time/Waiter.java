@@ -4,8 +4,8 @@ package dev.retry.internal.time;
 public interface Waiter {
 
   /**
-   * Makes it look again whether its wait has to end. It may not have to. Any thread may call it,
-   * the timer too.
+   * Makes the call check again whether its wait has to end. Any thread may call this, the timer
+   * too.
    */
   void wake();
 }

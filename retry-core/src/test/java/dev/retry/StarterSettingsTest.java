@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.internal.Engine;
 import dev.retry.internal.call.FailureHistory;
-import dev.retry.internal.policy.Host;
+import dev.retry.internal.policy.Policy;
 import dev.retry.internal.spi.AfterCommit;
 import dev.retry.internal.spi.FailureRule;
 import dev.retry.internal.spi.Guard;
@@ -15,26 +15,22 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.logging.LogRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What a framework can add to a retry. */
-class HostTest extends Fixture {
+/** The settings that only a starter can give to a retry. */
+class StarterSettingsTest extends Fixture {
 
-  private static Host ruledBy(FailureRule rule) {
-    return new Host() {
-      @Override
-      public FailureRule rule() {
-        return rule;
-      }
-    };
+  private static Consumer<Policy> ruledBy(FailureRule rule) {
+    return policy -> policy.rule = rule;
   }
 
   private static Retry placed(Retry.Builder builder, Guard guard) {
-    return Engine.of(builder.build()).placed("Orders.place", List.of(), guard);
+    return Engine.of(ofMethod(builder)).with(policy -> policy.guard = guard);
   }
 
   /** Forbids what passes the test. */
@@ -68,7 +64,7 @@ class HostTest extends Fixture {
             retryOn.contains(failure.getClass())
                 ? FailureRule.Verdict.STOP
                 : FailureRule.Verdict.NONE;
-    Retry retry = hosted(attempts(3).retryOn(IOException.class), ruledBy(rule));
+    Retry retry = with(attempts(3).retryOn(IOException.class), ruledBy(rule));
 
     assertThatThrownBy(() -> runner.call(retry, new Script(new FileNotFoundException(), down)))
         .isSameAs(down);
@@ -79,7 +75,7 @@ class HostTest extends Fixture {
   @CsvSource({"NEVER, 1, 1", "RETRY, 3, 5", "STOP, 1, 5", "NONE, 1, 5"})
   void aCaseBeatsEveryVerdictButNever(FailureRule.Verdict verdict, int withoutCase, int withCase) {
     Retry retry =
-        hosted(attempts(3).retryOn(EOFException.class), ruledBy((failure, retryOn) -> verdict));
+        with(attempts(3).retryOn(EOFException.class), ruledBy((failure, retryOn) -> verdict));
     Script plain = new Script(down);
     Script taken = new Script(down);
 
