@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.spring.Retryable;
 import dev.retry.spring.fixture.Flaky;
-import dev.retry.spring.runners.CallerState;
+import dev.retry.spring.runners.scenarios.CallerState;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;

@@ -7,6 +7,9 @@ import dev.retry.FailedAttempt;
 import dev.retry.FinishedCall;
 import dev.retry.RetryListener;
 import dev.retry.Strategy;
+import dev.retry.spring.FailedResponse;
+import dev.retry.spring.ResponseReader;
+import dev.retry.spring.RetrySettings;
 import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
 import dev.retry.spring.fixture.Events;
 import dev.retry.test.VirtualClock;
@@ -26,6 +29,9 @@ public final class App implements AutoCloseable {
     Future<?> start(S bean, Kind kind, Work work) throws Exception;
   }
 
+  /** The number of the {@link Failure} that stands for a server's request to wait. */
+  static final int THROTTLED = 429;
+
   public final AnnotationConfigApplicationContext context =
       new AnnotationConfigApplicationContext();
   public volatile Strategy strategy;
@@ -38,6 +44,13 @@ public final class App implements AutoCloseable {
     reset();
     context.registerBean("work", Strategy.class, () -> attempt -> strategy.next(attempt));
     context.registerBean(RetryListener.class, Swappable::new);
+    context.registerBean(
+        ResponseReader.class,
+        () ->
+            link ->
+                link instanceof Failure failure && failure.number == THROTTLED
+                    ? FailedResponse.of(THROTTLED, "20")
+                    : null);
     context.register(service);
     setUp.accept(context);
     context.register(AopAutoConfiguration.class, RetryAutoConfiguration.class);
@@ -51,6 +64,27 @@ public final class App implements AutoCloseable {
 
   public Future<?> call(Kind kind, Work work) throws Exception {
     return caller.start(context, kind, work);
+  }
+
+  /** Starts a call that has a key and has to queue, and returns once it does. */
+  public Future<?> queue(Kind kind, Work work) throws Exception {
+    Future<?> result = call(kind, work);
+    Patience.eventually(() -> !work.keyReaders.isEmpty());
+    Thread caller = work.keyReaders.get(0);
+    // A call that holds no thread has queued by the time that it returns.
+    Patience.eventually(
+        () ->
+            caller.equals(Thread.currentThread())
+                || caller.getState() == Thread.State.TIMED_WAITING
+                || caller.getState() == Thread.State.WAITING
+                || result.isDone());
+    return result;
+  }
+
+  /** Overrides a setting of the strategy until the end of the test. */
+  public App set(String key, String value) {
+    context.getBean(RetrySettings.class).override("work", key, value);
+    return this;
   }
 
   /** Makes this the listener. */

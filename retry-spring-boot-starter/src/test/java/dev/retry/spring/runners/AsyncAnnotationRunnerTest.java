@@ -11,6 +11,7 @@ import dev.retry.spring.Retryable;
 import dev.retry.spring.fixture.Events;
 import dev.retry.spring.fixture.Flaky;
 import dev.retry.spring.runners.Work.Timing;
+import dev.retry.spring.runners.scenarios.UntilScenarios;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -32,7 +33,12 @@ class AsyncAnnotationRunnerTest extends Suite<AsyncAnnotationRunnerTest.Tasks>
       return work.attempt();
     }
 
-    @Retryable(strategy = "work", fallback = "backup")
+    @Retryable(strategy = "work", key = "#work.key")
+    public Future<?> keyed(Work work) throws Exception {
+      return work.attempt();
+    }
+
+    @Retryable(strategy = "work", key = "#work.key", fallback = "backup")
     public Future<?> withFallback(Work work) throws Exception {
       return work.attempt();
     }
@@ -73,6 +79,8 @@ class AsyncAnnotationRunnerTest extends Suite<AsyncAnnotationRunnerTest.Tasks>
   protected Future<?> start(Tasks bean, Kind kind, Work work) throws Exception {
     return switch (kind) {
       case PLAIN -> bean.plain(work);
+      case KEYED -> bean.keyed(work);
+      case NESTED -> throw new IllegalArgumentException("A call on another thread is not nested");
       case FALLBACK -> bean.withFallback(work);
       case UNTIL -> bean.polled(work);
     };

@@ -1,11 +1,14 @@
 package dev.retry.spring.runners;
 
+import dev.retry.spring.runners.scenarios.NestingScenarios;
+import dev.retry.spring.runners.scenarios.UntilScenarios;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
-class BlockingRunnerTest extends Suite<BlockingRunnerTest.Values> implements UntilScenarios {
+class BlockingRunnerTest extends Suite<BlockingRunnerTest.Values>
+    implements UntilScenarios, NestingScenarios {
 
   static class Values extends SingleService<Object> {
     @Override

@@ -1,5 +1,8 @@
 package dev.retry.spring.runners;
 
+import dev.retry.spring.runners.scenarios.NonBlockingScenarios;
+import dev.retry.spring.runners.scenarios.NullResultScenarios;
+import dev.retry.spring.runners.scenarios.UntilScenarios;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 

@@ -4,5 +4,8 @@ package dev.retry.spring.runners;
 public enum Kind {
   PLAIN,
   FALLBACK,
-  UNTIL
+  UNTIL,
+  KEYED,
+  /** Calls the keyed method from within an attempt of the same strategy and key. */
+  NESTED
 }

@@ -2,6 +2,7 @@ package dev.retry.spring.runners;
 
 import dev.retry.RetryLimitExceededException;
 import dev.retry.spring.Retryable;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 
 /** A bean whose retried methods return {@code R}, which only its subclass knows. */
@@ -14,7 +15,22 @@ public abstract class Service<R> {
     return answer(work.attempt());
   }
 
-  @Retryable(strategy = "work", fallback = "backup")
+  @Retryable(strategy = "work", key = "#work.key")
+  public R keyed(Work work) throws Exception {
+    return answer(work.attempt());
+  }
+
+  @Retryable(strategy = "work", key = "#work.key")
+  public R nested(Work work, Service<R> proxy) throws Exception {
+    return within(() -> proxy.keyed(work));
+  }
+
+  /** Makes a call part of the attempt. A reactive type does so after a change of threads. */
+  protected R within(Callable<R> call) throws Exception {
+    return call.call();
+  }
+
+  @Retryable(strategy = "work", key = "#work.key", fallback = "backup")
   public R withFallback(Work work) throws Exception {
     return answer(work.attempt());
   }
@@ -30,6 +46,8 @@ public abstract class Service<R> {
   public static <R> R call(Service<R> bean, Kind kind, Work work) throws Exception {
     return switch (kind) {
       case PLAIN -> bean.plain(work);
+      case KEYED -> bean.keyed(work);
+      case NESTED -> bean.nested(work, bean);
       case FALLBACK -> bean.withFallback(work);
       case UNTIL -> ((SingleService<R>) bean).polled(work);
     };

@@ -2,6 +2,11 @@ package dev.retry.spring.runners;
 
 import static java.time.Duration.ofDays;
 
+import dev.retry.spring.runners.scenarios.KeyScenarios;
+import dev.retry.spring.runners.scenarios.OutageScenarios;
+import dev.retry.spring.runners.scenarios.OutcomeScenarios;
+import dev.retry.spring.runners.scenarios.PlaceScenarios;
+import dev.retry.spring.runners.scenarios.StopScenarios;
 import dev.retry.test.VirtualClock;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -14,7 +19,8 @@ import org.springframework.context.support.GenericApplicationContext;
 
 /** Runs the scenarios that hold for every return type through one of them. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-public abstract class Suite<S> implements OutcomeScenarios, StopScenarios, OutageScenarios {
+public abstract class Suite<S>
+    implements OutcomeScenarios, StopScenarios, OutageScenarios, KeyScenarios, PlaceScenarios {
 
   private final Class<S> service;
   private App shared;

@@ -3,7 +3,9 @@ package dev.retry.spring.runners;
 import static dev.retry.spring.runners.Patience.eventually;
 
 import dev.retry.RetryLimitExceededException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,7 +27,7 @@ public final class Work {
   public static final Object NO_RESULT = new Object();
 
   /** The thread that completes results. */
-  static final ExecutorService REMOTE = Executors.newSingleThreadExecutor();
+  public static final ExecutorService REMOTE = Executors.newSingleThreadExecutor();
 
   /** Runs in each attempt and in the fallback. */
   public volatile Runnable probe = () -> {};
@@ -33,6 +35,10 @@ public final class Work {
   public volatile Object fallbackStep = "fallback";
   public volatile RetryLimitExceededException fallbackSaw;
 
+  /** The threads that have evaluated the key's expression. */
+  public final List<Thread> keyReaders = new CopyOnWriteArrayList<>();
+
+  private volatile Object key;
   private final Timing timing;
   private final Object[] steps;
   private final AtomicInteger attempts = new AtomicInteger();
@@ -45,6 +51,25 @@ public final class Work {
 
   public static Work failing() {
     return new Work(Timing.LATER, new Failure(1));
+  }
+
+  public static Work succeeding() {
+    return new Work(Timing.READY, "ok");
+  }
+
+  /** Each attempt is answered with a 429 and {@code Retry-After: 20}. */
+  public static Work throttled() {
+    return new Work(Timing.LATER, new Failure(App.THROTTLED));
+  }
+
+  public Work withKey(Object value) {
+    key = value;
+    return this;
+  }
+
+  public Object getKey() {
+    keyReaders.add(Thread.currentThread());
+    return key;
   }
 
   public int attempts() {

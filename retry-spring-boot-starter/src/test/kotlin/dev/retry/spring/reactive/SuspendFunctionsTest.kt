@@ -5,9 +5,9 @@ import dev.retry.spring.Retries
 import dev.retry.spring.Retryable
 import dev.retry.spring.fixture.Apps
 import dev.retry.spring.fixture.Flaky
-import dev.retry.spring.runners.CallerState
 import dev.retry.spring.runners.Failure
 import dev.retry.spring.runners.Patience
+import dev.retry.spring.runners.scenarios.CallerState
 import kotlinx.coroutines.CoroutineName
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.TimeoutCancellationException

@@ -3,15 +3,16 @@ package dev.retry.spring.reactive
 import dev.retry.RetryLimitExceededException
 import dev.retry.spring.Retryable
 import dev.retry.spring.runners.Kind
-import dev.retry.spring.runners.NonBlockingScenarios
 import dev.retry.spring.runners.Suite
-import dev.retry.spring.runners.UntilScenarios
 import dev.retry.spring.runners.Work
+import dev.retry.spring.runners.scenarios.NonBlockingScenarios
+import dev.retry.spring.runners.scenarios.UntilScenarios
 import java.util.concurrent.Future
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.future.await
 import kotlinx.coroutines.future.future
+import kotlinx.coroutines.withContext
 
 class SuspendRunnerTest :
   Suite<SuspendRunnerTest.Functions>(Functions::class.java), NonBlockingScenarios, UntilScenarios {
@@ -19,7 +20,14 @@ class SuspendRunnerTest :
   open class Functions {
     @Retryable("work") open suspend fun plain(work: Work): Any? = work.attempt().await()
 
-    @Retryable(strategy = "work", fallback = "backup")
+    @Retryable(strategy = "work", key = "#work.key")
+    open suspend fun keyed(work: Work): Any? = work.attempt().await()
+
+    @Retryable(strategy = "work", key = "#work.key")
+    open suspend fun nested(work: Work, proxy: Functions): Any? =
+      withContext(Dispatchers.Default) { proxy.keyed(work) }
+
+    @Retryable(strategy = "work", key = "#work.key", fallback = "backup")
     open suspend fun withFallback(work: Work): Any? = work.attempt().await()
 
     @Retryable(strategy = "work", until = "#result == 'done'")
@@ -34,6 +42,8 @@ class SuspendRunnerTest :
     CoroutineScope(Dispatchers.Unconfined).future {
       when (kind) {
         Kind.PLAIN -> bean.plain(work)
+        Kind.KEYED -> bean.keyed(work)
+        Kind.NESTED -> bean.nested(work, bean)
         Kind.FALLBACK -> bean.withFallback(work)
         Kind.UNTIL -> bean.polled(work)
       }

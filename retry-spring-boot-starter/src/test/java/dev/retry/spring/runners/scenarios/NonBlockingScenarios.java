@@ -1,4 +1,4 @@
-package dev.retry.spring.runners;
+package dev.retry.spring.runners.scenarios;
 
 import static dev.retry.Strategy.always;
 import static dev.retry.Strategy.constant;
@@ -14,6 +14,10 @@ import dev.retry.Outcome;
 import dev.retry.RetryCancelledException;
 import dev.retry.spring.Retryable;
 import dev.retry.spring.fixture.Events;
+import dev.retry.spring.runners.App;
+import dev.retry.spring.runners.Failure;
+import dev.retry.spring.runners.Kind;
+import dev.retry.spring.runners.Work;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -27,7 +31,7 @@ import org.aspectj.lang.annotation.Aspect;
 import org.junit.jupiter.api.Test;
 
 /** For the return types whose calls move from thread to thread. */
-public interface NonBlockingScenarios extends Scenarios {
+public interface NonBlockingScenarios extends NestingScenarios {
 
   /** Binding the annotation takes the thread-local that only the caller's thread has. */
   @Aspect

@@ -1,4 +1,4 @@
-package dev.retry.spring.runners;
+package dev.retry.spring.runners.scenarios;
 
 import static dev.retry.Strategy.constant;
 import static dev.retry.spring.runners.Patience.eventually;
@@ -11,6 +11,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.retry.Outcome;
 import dev.retry.RetryCancelledException;
 import dev.retry.spring.fixture.Events;
+import dev.retry.spring.runners.App;
+import dev.retry.spring.runners.Failure;
+import dev.retry.spring.runners.Kind;
+import dev.retry.spring.runners.Work;
 import dev.retry.spring.runners.Work.Timing;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;

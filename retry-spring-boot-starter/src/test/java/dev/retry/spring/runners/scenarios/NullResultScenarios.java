@@ -1,10 +1,13 @@
-package dev.retry.spring.runners;
+package dev.retry.spring.runners.scenarios;
 
 import static dev.retry.spring.runners.Patience.failureOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.retry.Outcome;
 import dev.retry.spring.fixture.Events;
+import dev.retry.spring.runners.Failure;
+import dev.retry.spring.runners.Kind;
+import dev.retry.spring.runners.Work;
 import dev.retry.spring.runners.Work.Timing;
 import org.junit.jupiter.api.Test;
 

@@ -1,4 +1,4 @@
-package dev.retry.spring.runners;
+package dev.retry.spring.runners.scenarios;
 
 import static dev.retry.spring.runners.Patience.failureOf;
 import static dev.retry.spring.runners.Patience.resultOf;
@@ -8,6 +8,8 @@ import dev.retry.FailedAttempt;
 import dev.retry.Outcome;
 import dev.retry.RetryLimitExceededException;
 import dev.retry.spring.fixture.Events;
+import dev.retry.spring.runners.Kind;
+import dev.retry.spring.runners.Work;
 import dev.retry.spring.runners.Work.Timing;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

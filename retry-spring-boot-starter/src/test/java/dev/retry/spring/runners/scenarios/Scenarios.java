@@ -1,5 +1,6 @@
-package dev.retry.spring.runners;
+package dev.retry.spring.runners.scenarios;
 
+import dev.retry.spring.runners.App;
 import java.util.function.Consumer;
 import org.springframework.context.support.GenericApplicationContext;
 

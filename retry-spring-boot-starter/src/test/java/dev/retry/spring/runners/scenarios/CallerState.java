@@ -1,4 +1,4 @@
-package dev.retry.spring.runners;
+package dev.retry.spring.runners.scenarios;
 
 import io.micrometer.context.ContextRegistry;
 import java.util.concurrent.Callable;

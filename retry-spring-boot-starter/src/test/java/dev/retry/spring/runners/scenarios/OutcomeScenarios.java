@@ -1,4 +1,4 @@
-package dev.retry.spring.runners;
+package dev.retry.spring.runners.scenarios;
 
 import static dev.retry.Strategy.always;
 import static dev.retry.Strategy.constant;
@@ -17,6 +17,10 @@ import dev.retry.Outcome;
 import dev.retry.RetryLimitExceededException;
 import dev.retry.spring.Retries;
 import dev.retry.spring.fixture.Events;
+import dev.retry.spring.runners.App;
+import dev.retry.spring.runners.Failure;
+import dev.retry.spring.runners.Kind;
+import dev.retry.spring.runners.Work;
 import dev.retry.spring.runners.Work.Timing;
 import java.time.Duration;
 import java.util.List;

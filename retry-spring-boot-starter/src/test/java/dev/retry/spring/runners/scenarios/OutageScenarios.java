@@ -1,4 +1,4 @@
-package dev.retry.spring.runners;
+package dev.retry.spring.runners.scenarios;
 
 import static dev.retry.spring.fixture.Apps.app;
 import static dev.retry.spring.runners.Patience.eventually;
@@ -16,6 +16,9 @@ import dev.retry.Outcome;
 import dev.retry.spring.Retries;
 import dev.retry.spring.RetrySettings;
 import dev.retry.spring.fixture.Events;
+import dev.retry.spring.runners.Failure;
+import dev.retry.spring.runners.Kind;
+import dev.retry.spring.runners.Work;
 import dev.retry.spring.runners.Work.Timing;
 import java.time.Duration;
 import java.util.List;
@@ -29,11 +32,6 @@ import org.junit.jupiter.api.Test;
 /** A dependency that hangs or stays down, and what a method's body knows of its call. */
 public interface OutageScenarios extends Scenarios {
 
-  /** Until the end of the test. */
-  private void set(String key, String value) {
-    app().context.getBean(RetrySettings.class).override("work", key, value);
-  }
-
   @AfterEach
   default void resetSettings() {
     app().context.getBean(RetrySettings.class).reset("work");
@@ -41,8 +39,8 @@ public interface OutageScenarios extends Scenarios {
 
   @Test
   default void anAttemptThatHangsIsCancelledAtItsTimeoutAndRetried() throws Exception {
-    set("attempt-timeout", "50ms");
-    set("retry-on", "java.io.EOFException");
+    app().set("attempt-timeout", "50ms");
+    app().set("retry-on", "java.io.EOFException");
     Events events = app().listen();
     List<CompletableFuture<?>> hanging =
         Stream.<CompletableFuture<?>>generate(CompletableFuture::new).limit(3).toList();
@@ -65,8 +63,8 @@ public interface OutageScenarios extends Scenarios {
 
   @Test
   default void anOpenCircuitIsAnsweredByTheFallbackWithoutAnAttempt() throws Exception {
-    set("circuit-breaker", "100%");
-    set("circuit-window", "2");
+    app().set("circuit-breaker", "100%");
+    app().set("circuit-window", "2");
     Work opens = Work.failing();
     Work refused = new Work(Timing.READY, "ok");
 
@@ -103,7 +101,7 @@ public interface OutageScenarios extends Scenarios {
     work.probe = () -> seen.add(Retries.timeLeft());
 
     resultOf(app().call(Kind.PLAIN, work));
-    set("attempt-timeout", "1d");
+    app().set("attempt-timeout", "1d");
     resultOf(app().call(Kind.PLAIN, work));
 
     assertThat(seen.get(0)).isEmpty();
