@@ -16,7 +16,6 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.web.client.RestClient;
@@ -26,6 +25,7 @@ import org.springframework.web.client.RestClient;
  */
 @Tag("slow")
 @SpringBootTest(
+    classes = {GuideApplication.class, RunbookTest.WithActuator.class},
     webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
     properties = {
       "server.address=127.0.0.1",
@@ -35,7 +35,6 @@ import org.springframework.web.client.RestClient;
       "retry.durable.threads=0",
       "retry.strategies.webhooks.max-attempts=1"
     })
-@Import(RunbookTest.WithActuator.class)
 class RunbookTest {
 
   @EnableAutoConfiguration

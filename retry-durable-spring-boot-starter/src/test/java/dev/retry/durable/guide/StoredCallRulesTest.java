@@ -115,6 +115,33 @@ class StoredCallRulesTest {
   }
 
   @Test
+  void anOpenCircuitHoldsEventsUntilTheOverrideIsRemoved() {
+    settings.override("webhooks", "circuit-breaker", "open");
+    publish("1");
+    assertThat(calls.runDue()).isZero();
+
+    settings.reset("webhooks");
+    calls.runDue();
+
+    assertThat(received()).containsExactly("1");
+  }
+
+  @Test
+  void withRetriesOffAFailedEventIsHeldAndNotGivenUp() {
+    settings.override("webhooks", "type", "never");
+    server.failWith(503);
+    publish("1");
+    calls.runDue();
+    assertThat(webhook("1").state()).isEqualTo(CallState.WAITING);
+
+    settings.reset("webhooks");
+    calls.runNow(webhook("1").id());
+    calls.runDue();
+
+    assertThat(received()).containsExactly("1", "1");
+  }
+
+  @Test
   void aReminderIsDueAfterADayAndKeepsItsIdempotencyKeyThroughARetry() {
     reminders.remind("A-1");
     reminders.remind("A-1");
