@@ -93,6 +93,7 @@ abstract class HandleOnAnyDatabase {
     db.jdbc.update("delete from retry_calls");
     db.jdbc.update("delete from effects");
     script.reset();
+    warnings.all.clear();
   }
 
   private List<DurableCall> list(CallFilter filter) {

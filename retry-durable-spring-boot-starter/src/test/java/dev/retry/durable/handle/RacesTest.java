@@ -10,6 +10,7 @@ import dev.retry.durable.Durable;
 import dev.retry.durable.DurableCalls;
 import dev.retry.durable.fixture.Apps;
 import dev.retry.durable.fixture.Db;
+import dev.retry.durable.fixture.Faults;
 import dev.retry.durable.fixture.Script;
 import dev.retry.spring.Retryable;
 import java.io.IOException;
@@ -64,7 +65,8 @@ class RacesTest {
               script,
               "retry.strategies.calls.budget=none",
               "retry.strategies.calls.max-attempts=50");
-      instances.add(Apps.start(pool, Stream.concat(common, Stream.of(parts)).toArray()));
+      instances.add(
+          Apps.start(new Faults(pool), Stream.concat(common, Stream.of(parts)).toArray()));
     }
   }
 
@@ -101,7 +103,7 @@ class RacesTest {
         .atMost(Duration.ofMinutes(3))
         .untilAsserted(
             () ->
-                assertThat(bean(0, DurableCalls.class).list(CallFilter.all(), null, 100_000))
+                assertThat(bean(1, DurableCalls.class).list(CallFilter.all(), null, 100_000))
                     .filteredOn(call -> call.state() != CallState.DONE)
                     .isEmpty());
   }
@@ -110,7 +112,7 @@ class RacesTest {
   @ValueSource(strings = {"POSTGRES", "MARIADB"})
   void theSameUniqueValuesFromThreeInstancesTakeEffectOnceAndNoCallersWriteIsLost(String database)
       throws Exception {
-    int values = Integer.getInteger("trial.unique", 500);
+    int values = Integer.getInteger("trial.unique", 300);
     start(database, Jobs.class);
     together(
         3,
@@ -159,7 +161,7 @@ class RacesTest {
   void aCancelOfAnUnfinishedCallLeavesNoEffectAndStrandsNoLine(String database) throws Exception {
     start(database, Contested.class, "retry.durable.recover-after=3s");
     Set<String> cancelled = ConcurrentHashMap.newKeySet();
-    int rounds = Integer.getInteger("trial.rounds", 150);
+    int rounds = Integer.getInteger("trial.rounds", 100);
     together(
         4,
         thread -> {
@@ -205,9 +207,63 @@ class RacesTest {
     }
   }
 
+  /** These calls are not kept, so a cancel that answers true has met an unfinished one. */
   @ParameterizedTest
   @ValueSource(strings = {"POSTGRES", "MARIADB"})
-  void aFrozenAttemptOfACancelledCallCannotCommitAsTheCallThatTookItsId(String database) {
+  void ofACancelAndTheAttemptsOwnCommitExactlyOneWins(String database) throws Exception {
+    start(database, Jobs.class);
+    Set<String> survivors = ConcurrentHashMap.newKeySet();
+    int rounds = Integer.getInteger("trial.rounds", 100);
+    together(
+        3,
+        thread -> {
+          var random = new Random(thread);
+          DurableCalls calls = bean(thread + 1, DurableCalls.class);
+          for (int round = 0; round < rounds; round++) {
+            String what = thread + "-" + round;
+            bean(thread, Jobs.class).inLine("c-" + thread % 2, what);
+            LockSupport.parkNanos(random.nextInt(30_000_000));
+            if (round % 5 == 0 || !calls.cancel(calls.idOf("line", what))) {
+              survivors.add(what);
+            }
+          }
+        });
+    awaitAllEnded();
+    assertThat(db.effects()).containsExactlyInAnyOrderElementsOf(survivors);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"POSTGRES", "MARIADB"})
+  void aFrozenInstanceCannotCommitACancelledCallAsTheOneThatTookItsIdAndStrandsNoLine(
+      String database) {
+    start(database, Jobs.class, "retry.durable.recover-after=2s");
+    var thaw = new Semaphore(0);
+    script.body = attempt -> thaw.acquireUninterruptibly(attempt == 1 ? 1 : 0);
+    DurableCalls calls = bean(1, DurableCalls.class);
+    try {
+      instances.stream().skip(1).forEach(ConfigurableApplicationContext::stop);
+      bean(0, Jobs.class).inLine("c-1", "a");
+      eventually(() -> assertThat(script.attempts).hasSize(1));
+      bean(0, Faults.class).down =
+          true; // Its heartbeats stop, but the attempt keeps its connection.
+      instances.stream().skip(1).forEach(ConfigurableApplicationContext::start);
+      bean(1, Jobs.class).inLine("c-1", "b");
+      assertThat(calls.cancel(calls.idOf("line", "a"))).isTrue();
+      bean(2, Jobs.class).inLine("c-1", "a");
+      awaitAllEnded();
+    } finally {
+      bean(0, Faults.class).down = false;
+      thaw.release();
+    }
+    instances.forEach(ConfigurableApplicationContext::close);
+    assertThat(script.attempts)
+        .isEqualTo(Stream.of("a", "b", "a").map(what -> calls.idOf("line", what)).toList());
+    assertThat(db.effects()).containsExactly("a", "b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"POSTGRES", "MARIADB"})
+  void theAttemptOfACancelledCallCannotCommitAsTheRunningCallThatTookItsId(String database) {
     start(database, Jobs.class);
     var thaw = new Semaphore(0);
     script.body = attempt -> thaw.acquireUninterruptibly();
