@@ -7,8 +7,8 @@ import dev.retry.spring.config.FailureFilters;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.method.BeanMethod;
-import dev.retry.spring.method.Fallback;
 import dev.retry.spring.method.FallbackMethod;
+import dev.retry.spring.method.FallbackOverloads;
 import dev.retry.spring.method.RetriedMethod;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ final class AdviceConflicts {
       if (method.accepted() != null) {
         warnOfUntil(method.beanMethod(), method.strategy().entry());
       }
-      Fallback fallback = method.fallback();
+      FallbackOverloads fallback = method.fallback();
       if (fallback != null) {
         warnOfIdleTypes(method.beanMethod(), fallback);
         var stops = new ArrayList<>(List.of(method.placement().annotation().doNotRetryOn()));
@@ -136,11 +136,13 @@ final class AdviceConflicts {
                   entry.place(key),
                   bare
                       ? "Give the method a strategy of its own with " + key + ": none."
-                      : "Set " + entry.property(key) + ": none, or a value if it is meant."));
+                      : "Set "
+                          + entry.property(key)
+                          + ": none, or give it a value of its own if you want one."));
     }
   }
 
-  private static void warnOfIdleTypes(BeanMethod beanMethod, Fallback fallback) {
+  private static void warnOfIdleTypes(BeanMethod beanMethod, FallbackOverloads fallback) {
     for (Class<? extends Throwable> type : fallback.on()) {
       if (Error.class.isAssignableFrom(type)
           || InterruptedException.class.isAssignableFrom(type)
@@ -151,7 +153,7 @@ final class AdviceConflicts {
                 .formatted(beanMethod.name(), type.getName()));
       } else if (fallback.overloads().stream().noneMatch(one -> one.takes(type))) {
         Logs.RETRY.warn(
-            "fallbackOn on %s names %s, but its fallback only takes a limit, which a hard stop is not, or other types. Add an overload whose last parameter is that type."
+            "fallbackOn on %s names %s, but its fallback only takes a limit or other types, and a hard stop is not a limit. Add an overload whose last parameter is that type."
                 .formatted(beanMethod.name(), type.getName()));
       }
     }

@@ -110,7 +110,7 @@ final class BeanCheck {
             placement.beanMethod().name()
                 + " is not retried when Spring calls it for @"
                 + callback
-                + ", as that passes no proxy. Use the Retries bean in it.");
+                + ", because that call passes no proxy. Use the Retries bean inside the method.");
       }
     }
   }
@@ -149,7 +149,7 @@ final class BeanCheck {
       Logs.RETRY.warn(
           "The bean \""
               + name
-              + "\" has @Retryable but no proxy, so nothing of it is retried. It was registered ready-made, or made too early, as for a BeanPostProcessor: inject it there with @Lazy.");
+              + "\" has @Retryable but no proxy, so none of its methods is retried. Either the bean was registered ready-made, or it was made too early, as happens when a BeanPostProcessor needs it. In that case inject it there with @Lazy.");
     }
   }
 

@@ -94,7 +94,7 @@ public record FallbackMethod(
                 + ", which "
                 + retried.name()
                 + " does not declare.",
-            "Declare it there too, or catch it in the fallback.");
+            "Declare the exception on the retried method too, or catch it in the fallback.");
       }
     }
   }

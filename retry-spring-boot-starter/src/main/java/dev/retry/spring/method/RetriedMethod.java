@@ -23,7 +23,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
   private final ReturnAdapter adapter;
   private final @Nullable ArgumentExpression key;
   private final @Nullable UntilCondition until;
-  private final @Nullable Fallback fallback;
+  private final @Nullable FallbackOverloads fallback;
 
   /** Null unless an attempt is a plain call of the method, which ends when that returns. */
   private final @Nullable TargetCall blocking;
@@ -35,7 +35,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
       ReturnAdapter adapter,
       @Nullable ArgumentExpression key,
       @Nullable UntilCondition until,
-      @Nullable Fallback fallback) {
+      @Nullable FallbackOverloads fallback) {
     this.placement = placement;
     this.strategy = strategy;
     this.engine = Engine.of(retry);
@@ -72,7 +72,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
       ProxyMethodInvocation invocation,
       @Nullable RetryLimitExceededException limit,
       @Nullable Throwable failure) {
-    Fallback.Choice chosen = fallback == null ? null : fallback.choose(limit, failure);
+    FallbackOverloads.Choice chosen = fallback == null ? null : fallback.choose(limit, failure);
     if (chosen == null) {
       return null;
     }
@@ -127,7 +127,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
     return engine;
   }
 
-  public @Nullable Fallback fallback() {
+  public @Nullable FallbackOverloads fallback() {
     return fallback;
   }
 

@@ -90,7 +90,7 @@ public final class RetriedMethods {
             ? null
             : UntilCondition.parse(
                 annotation.until(), beanMethod, adapter.result(beanMethod), problems);
-    Fallback fallback = Fallback.of(placement, adapter.isBlocking(), problems);
+    FallbackOverloads fallback = FallbackOverloads.of(placement, adapter.isBlocking(), problems);
     var use =
         new NamedStrategy.Use(
             beanMethod.name(),

@@ -8,7 +8,7 @@ import java.util.List;
 final class ThreadWatches {
 
   /** The innermost is last. Between calls the list is empty, and so keeps no class loader alive. */
-  private static final ThreadLocal<ArrayList<Guard.Watch>> WATCHES =
+  private static final ThreadLocal<List<Guard.Watch>> WATCHES =
       ThreadLocal.withInitial(ArrayList::new);
 
   private ThreadWatches() {}
@@ -18,7 +18,7 @@ final class ThreadWatches {
   }
 
   static void exit(Guard.Watch watch) {
-    ArrayList<Guard.Watch> watches = WATCHES.get();
+    List<Guard.Watch> watches = WATCHES.get();
     int position = positionOf(watch, watches);
     if (position >= 0) {
       watches.remove(position);
@@ -31,13 +31,13 @@ final class ThreadWatches {
 
   /** Gives the innermost attempt that entered with this shared watch one of its own. */
   static AttemptWatch replace(SharedWatch shared) {
-    ArrayList<Guard.Watch> watches = WATCHES.get();
+    List<Guard.Watch> watches = WATCHES.get();
     return ownWatchAt(positionOf(shared, watches), watches);
   }
 
   /** Gives every attempt a watch of its own, and returns those, the innermost first. */
   static List<AttemptWatch> all() {
-    ArrayList<Guard.Watch> watches = WATCHES.get();
+    List<Guard.Watch> watches = WATCHES.get();
     if (watches.isEmpty()) {
       return List.of();
     }
@@ -48,7 +48,7 @@ final class ThreadWatches {
     return all;
   }
 
-  private static AttemptWatch ownWatchAt(int position, ArrayList<Guard.Watch> watches) {
+  private static AttemptWatch ownWatchAt(int position, List<Guard.Watch> watches) {
     if (watches.get(position) instanceof SharedWatch shared) {
       watches.set(position, new AttemptWatch(shared));
     }
@@ -57,7 +57,7 @@ final class ThreadWatches {
 
   /** A search is needed because a coroutine can resume another before its own watch has exited. */
   @SuppressWarnings("ReferenceEquality")
-  private static int positionOf(Guard.Watch watch, ArrayList<Guard.Watch> watches) {
+  private static int positionOf(Guard.Watch watch, List<Guard.Watch> watches) {
     for (int position = watches.size() - 1; position >= 0; position--) {
       Guard.Watch at = watches.get(position);
       if (at == watch || (at instanceof AttemptWatch own && own.replaced == watch)) {

@@ -178,21 +178,4 @@ public final class Transactions implements GuardFactory {
   public AttemptContext currentAttempt() {
     return new AttemptContext(ThreadWatches.all());
   }
-
-  /** As {@link AttemptContext#committed}. */
-  public static void committed(String name, boolean certain) {
-    new AttemptContext(ThreadWatches.all())
-        .record(
-            new ObservedTransaction(
-                name,
-                certain ? ObservedTransaction.Stage.COMMITTED : ObservedTransaction.Stage.UNKNOWN));
-  }
-
-  /** As {@link AttemptContext#ownCommitWasNotApplied}. */
-  public static boolean ownCommitIsUnknown(Throwable thrown) {
-    new AttemptContext(ThreadWatches.all()).ownCommitWasNotApplied(thrown);
-    return false;
-  }
-
-  public static void ownCommitRolledBack() {}
 }

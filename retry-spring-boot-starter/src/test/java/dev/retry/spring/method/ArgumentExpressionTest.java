@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.retry.spring.Retryable;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.fixture.RetryLog;
+import java.nio.CharBuffer;
 import java.time.DayOfWeek;
 import java.util.List;
 import java.util.UUID;
@@ -81,7 +82,7 @@ class ArgumentExpressionTest {
 
   @Test
   void aTextANumberAnEnumOrAUuidIsAKeyAndNullIsNone() {
-    assertThat(keyOf("#value", new StringBuilder("#p0 ${x}"), null)).isEqualTo("#p0 ${x}");
+    assertThat(keyOf("#value", CharBuffer.wrap("#p0 ${x}"), null)).isEqualTo("#p0 ${x}");
     assertThat(keyOf("#value", 12L, null)).isEqualTo("12");
     assertThat(keyOf("#value", DayOfWeek.MONDAY, null)).isEqualTo("MONDAY");
     assertThat(keyOf("#value", new UUID(0, 1), null))

@@ -22,10 +22,11 @@ import org.springframework.aop.support.AopUtils;
  *
  * @param on the types in {@code fallbackOn}: hard stops that the overloads answer as well as limits
  */
-public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Throwable>> on) {
+public record FallbackOverloads(
+    List<FallbackMethod> overloads, List<Class<? extends Throwable>> on) {
 
   /** Returns null if the method has no fallback, or after adding a problem. */
-  static @Nullable Fallback of(Placement placement, boolean blocking, Problems problems) {
+  static @Nullable FallbackOverloads of(Placement placement, boolean blocking, Problems problems) {
     BeanMethod beanMethod = placement.beanMethod();
     String name = placement.annotation().fallback().strip();
     List<Class<? extends Throwable>> on = List.of(placement.annotation().fallbackOn());
@@ -46,7 +47,7 @@ public record Fallback(List<FallbackMethod> overloads, List<Class<? extends Thro
     // method.
     List<FallbackMethod> meant =
         all.stream().filter(one -> one.takesArguments() || one.returnFits(beanMethod)).toList();
-    var fallback = new Fallback(meant.isEmpty() ? all : meant, on);
+    var fallback = new FallbackOverloads(meant.isEmpty() ? all : meant, on);
     fallback.overloads.stream()
         .filter(fallback::isReached)
         .forEach(overload -> overload.check(beanMethod, blocking, problems));
