@@ -1,5 +1,7 @@
 package dev.retry.benchmarks.durable;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.zaxxer.hikari.HikariDataSource;
 import dev.retry.benchmarks.probe.Heap;
 import dev.retry.benchmarks.probe.Size;
@@ -10,20 +12,20 @@ import dev.retry.durable.CallState;
 import dev.retry.durable.Durable;
 import dev.retry.durable.DurableCalls;
 import dev.retry.spring.Retryable;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.HexFormat;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntConsumer;
-import java.util.function.IntFunction;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
 import org.openjdk.jmh.util.ListStatistics;
 import org.springframework.boot.Banner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.util.Assert;
+import org.springframework.util.DigestUtils;
 
 /**
  * Measures {@link DurableCalls} on a small and a large table, and the heap that a large redrive
@@ -38,18 +40,23 @@ public final class LookupRun {
   private static final int CALLS_PER_KEY = 100;
   private static final int RUNNING = 50;
   private static final int PAGE = 20;
-  private static final int SAMPLES = 500;
+  private static final int SAMPLES = 1000;
 
   private static final String DEAD = "timestamptz '9999-01-01 00:00:00+00'";
   private static final String DONE = "timestamptz '9998-01-01 00:00:00+00'";
 
   private final Targets targets =
       new Targets("Lookups of durable calls on Java " + Runtime.version());
-  private final DurableCalls calls;
+  private final Filled small;
+  private final Filled large;
   private final JdbcTemplate jdbc;
 
-  private LookupRun(DurableCalls calls, JdbcTemplate jdbc) {
-    this.calls = calls;
+  /** A table, its number of rows, and the bean of an application that uses the table. */
+  private record Filled(String table, int rows, DurableCalls calls) {}
+
+  private LookupRun(Filled small, Filled large, JdbcTemplate jdbc) {
+    this.small = small;
+    this.large = large;
     this.jdbc = jdbc;
   }
 
@@ -57,17 +64,13 @@ public final class LookupRun {
     LookupRun run;
     try (var pool = new HikariDataSource()) {
       pool.setJdbcUrl(args[0]);
-      try (var context =
-          new SpringApplicationBuilder(DurableApplication.Settings.class, Work.class)
-              .bannerMode(Banner.Mode.OFF)
-              .properties(
-                  "retry.strategies.calls.max-attempts=3",
-                  "retry.durable.initialize-schema=always",
-                  "retry.durable.threads=0",
-                  "retry.durable.poll-interval=1m")
-              .initializers(starting -> starting.getBeanFactory().registerSingleton("pool", pool))
-              .run()) {
-        run = new LookupRun(context.getBean(DurableCalls.class), new JdbcTemplate(pool));
+      try (var small = start(pool, "small_calls");
+          var large = start(pool, "large_calls")) {
+        run =
+            new LookupRun(
+                new Filled("small_calls", SMALL, small.getBean(DurableCalls.class)),
+                new Filled("large_calls", LARGE, large.getBean(DurableCalls.class)),
+                new JdbcTemplate(pool));
         run.lookups();
         run.redrives();
       }
@@ -75,44 +78,66 @@ public final class LookupRun {
     run.targets.printAndExit();
   }
 
-  /** The large table comes before the small one, so that a warmer JVM cannot flatter it. */
+  private static ConfigurableApplicationContext start(DataSource pool, String table) {
+    return new SpringApplicationBuilder(DurableApplication.Settings.class, Work.class)
+        .bannerMode(Banner.Mode.OFF)
+        .properties(
+            "retry.strategies.calls.max-attempts=3",
+            "retry.durable.table=" + table,
+            "retry.durable.initialize-schema=always",
+            "retry.durable.threads=0",
+            "retry.durable.poll-interval=1m")
+        .initializers(starting -> starting.getBeanFactory().registerSingleton("pool", pool))
+        .run();
+  }
+
   private void lookups() {
-    fill(SMALL);
-    for (int round = 0; round < 3; round++) {
-      timeLookups(SMALL);
-    }
-    fill(LARGE);
-    Map<String, Double> large = timeLookups(LARGE);
-    fill(SMALL);
-    Map<String, Double> small = timeLookups(SMALL);
+    fill(small);
+    fill(large);
+    var random = new Random(1);
     var table =
         new Table(
             "Median ms", "Lookup", Table.text("%,d rows", SMALL), Table.text("%,d rows", LARGE));
-    large.forEach(
-        (lookup, millis) -> {
-          double before = Objects.requireNonNull(small.get(lookup));
-          table.row(lookup, Table.text("%.3f", before), Table.text("%.3f", millis));
-          targets.atMost(lookup + ", large / small", millis / before, 2);
-        });
+    compare(table, "find", filled -> find(filled, random));
+    compare(table, "a page of all", filled -> page(filled, CallFilter.all(), random));
+    compare(
+        table,
+        "a page by name",
+        filled -> page(filled, CallFilter.all().name("work-" + random.nextInt(NAMES)), random));
+    compare(
+        table,
+        "a page by key",
+        filled ->
+            page(
+                filled,
+                CallFilter.all().key("key-" + random.nextInt(filled.rows() / CALLS_PER_KEY)),
+                random));
+    for (CallState state : CallState.values()) {
+      compare(
+          table,
+          "a page of " + state,
+          filled -> page(filled, CallFilter.all().state(state), random));
+    }
     table.print();
   }
 
   /**
    * Of the rows, 70% are done, 20% wait and 10% are dead. Their ids are as random as with unique.
    */
-  private void fill(int rows) {
-    jdbc.execute("truncate retry_calls");
+  private void fill(Filled filled) {
+    int rows = filled.rows();
     jdbc.execute(
         Table.text(
             """
-            insert into retry_calls (task_name, task_instance, task_data, execution_time, picked, last_heartbeat, version, call_key)
+            insert into %8$s (task_name, task_instance, task_data, execution_time, picked, last_heartbeat, version, call_key)
             select 'work-' || n / 10 %% %d, md5(n::text)::uuid::text, %s,
               case when n <= %d or n %% 10 < 2 then now() + interval '1 day' when n %% 10 = 2 then %s else %s end,
               n <= %3$d, case when n <= %3$d then now() + interval '1 day' end, 1, 'key-' || n %% %6$d
             from generate_series(1, %7$d) n
             """,
-            NAMES, data("null"), RUNNING, DEAD, DONE, rows / CALLS_PER_KEY, rows));
-    jdbc.execute("vacuum analyze retry_calls"); // Autovacuum would do this too, but only later.
+            NAMES, data("null"), RUNNING, DEAD, DONE, rows / CALLS_PER_KEY, rows, filled.table()));
+    jdbc.execute(
+        "vacuum analyze " + filled.table()); // Autovacuum would do this too, but only later.
   }
 
   private static String data(String line) {
@@ -121,55 +146,42 @@ public final class LookupRun {
         + " || '\"', 'null') || '}', 'UTF8')";
   }
 
-  private Map<String, Double> timeLookups(int rows) {
-    var random = new Random(1);
-    Map<String, Double> millis = new LinkedHashMap<>();
-    List<String> ids =
-        jdbc.queryForList(
-            "select md5((1 + n::bigint * ? / ?)::text)::uuid::text from generate_series(0, ?) n",
-            String.class,
-            rows,
-            SAMPLES,
-            SAMPLES - 1);
-    millis.put(
-        "find",
-        median(
-            sample -> Assert.state(calls.find(ids.get(sample)).isPresent(), "A call is missing")));
-    millis.put("a page of all", timePages(random, sample -> CallFilter.all()));
-    millis.put(
-        "a page by name",
-        timePages(random, sample -> CallFilter.all().name("work-" + sample % NAMES)));
-    millis.put(
-        "a page by key",
-        timePages(
-            random, sample -> CallFilter.all().key("key-" + random.nextInt(rows / CALLS_PER_KEY))));
-    for (CallState state : CallState.values()) {
-      millis.put("a page of " + state, timePages(random, sample -> CallFilter.all().state(state)));
+  /** The two tables take turns, so that a change in the machine's speed hits both alike. */
+  private void compare(Table table, String name, Consumer<Filled> lookup) {
+    var onSmall = new ListStatistics();
+    var onLarge = new ListStatistics();
+    for (int sample = 0; sample < SAMPLES; sample++) {
+      lookup.accept(small); // This warms the JVM, and leaves the large table as cold as it is.
     }
-    return millis;
-  }
-
-  /** The pages start all over the first quarter of the ids, so that each is full. */
-  private double timePages(Random random, IntFunction<CallFilter> filters) {
-    return median(
-        sample -> {
-          CallFilter filter = filters.apply(sample);
-          int size =
-              calls.list(filter, Table.text("%08x", random.nextInt(0x40000000)), PAGE).size();
-          if (size != PAGE) {
-            throw new IllegalStateException("A page of " + filter + " has " + size + " calls");
-          }
-        });
-  }
-
-  private static double median(IntConsumer lookup) {
-    double[] millis = new double[SAMPLES];
     for (int sample = 0; sample < SAMPLES; sample++) {
       long start = System.nanoTime();
-      lookup.accept(sample);
-      millis[sample] = (System.nanoTime() - start) / 1e6;
+      lookup.accept(small);
+      long between = System.nanoTime();
+      lookup.accept(large);
+      onLarge.addValue((System.nanoTime() - between) / 1e6);
+      onSmall.addValue((between - start) / 1e6);
     }
-    return new ListStatistics(millis).getPercentile(50);
+    double before = onSmall.getPercentile(50);
+    double after = onLarge.getPercentile(50);
+    table.row(name, Table.text("%.2f", before), Table.text("%.2f", after));
+    targets.atMost(name + ", large / small", after / before, 2);
+  }
+
+  private static void find(Filled filled, Random random) {
+    String digest =
+        DigestUtils.md5DigestAsHex(
+            String.valueOf(1 + random.nextInt(filled.rows())).getBytes(UTF_8));
+    var id =
+        new UUID(
+            HexFormat.fromHexDigitsToLong(digest, 0, 16),
+            HexFormat.fromHexDigitsToLong(digest, 16, 32));
+    Assert.state(filled.calls().find(id.toString()).isPresent(), "A call is missing");
+  }
+
+  /** The page starts anywhere in the first quarter of the ids, so that it is full. */
+  private static void page(Filled filled, CallFilter filter, Random random) {
+    String after = HexFormat.of().toHexDigits(random.nextInt(0x40000000));
+    Assert.state(filled.calls().list(filter, after, PAGE).size() == PAGE, "A page is not full");
   }
 
   private void redrives() {
@@ -187,20 +199,20 @@ public final class LookupRun {
 
   /** Half of the letters are in lines. The heap is collected and measured twice a second. */
   private Redrive redrive(int letters) {
-    jdbc.execute("truncate retry_calls");
+    jdbc.execute("truncate large_calls");
     jdbc.execute(
         Table.text(
             """
-            insert into retry_calls (task_name, task_instance, task_data, execution_time, picked, version, line_position)
-            select 'work-0', md5(n::text)::uuid::text, %s, %s, false, 1, case when n %% 2 = 0 then nextval('retry_calls_positions') end
+            insert into large_calls (task_name, task_instance, task_data, execution_time, picked, version, line_position)
+            select 'work-0', md5(n::text)::uuid::text, %s, %s, false, 1, case when n %% 2 = 0 then nextval('large_calls_positions') end
             from generate_series(1, %d) n
             """,
             data("case when n % 2 = 0 then n % 100 end"), DEAD, letters));
-    jdbc.execute("vacuum analyze retry_calls");
+    jdbc.execute("vacuum analyze large_calls");
     long start = System.nanoTime();
     var redriven =
         CompletableFuture.supplyAsync(
-            () -> calls.runNow(CallFilter.all().name("work-0").state(CallState.DEAD)));
+            () -> large.calls().runNow(CallFilter.all().name("work-0").state(CallState.DEAD)));
     long heap = 0;
     do {
       heap = Math.max(heap, Heap.liveBytes());
