@@ -1,8 +1,8 @@
 package dev.retry.migrate;
 
 import dev.retry.migrate.plan.Conversion;
-import dev.retry.migrate.plan.Fallback;
 import dev.retry.migrate.plan.Plan;
+import dev.retry.migrate.plan.RecoveryChoice;
 import dev.retry.migrate.plan.RetrySite;
 import dev.retry.migrate.plan.SpringRetry;
 import dev.retry.migrate.project.Project;
@@ -109,7 +109,7 @@ record Report(
               .map(RetrySite::fallback)
               .filter(Objects::nonNull)
               .flatMap(fallback -> fallback.branches().stream())
-              .map(Fallback.Branch::recovery)
+              .map(RecoveryChoice.Branch::recovery)
               .filter(Objects::nonNull)
               .map(recovery -> recovery.method())
               .toList();

@@ -1,11 +1,11 @@
 package dev.retry.migrate.plan;
 
-import dev.retry.migrate.plan.Fallback.Branch;
+import dev.retry.migrate.plan.RecoveryChoice.Branch;
 import dev.retry.migrate.project.Project;
 import dev.retry.migrate.source.Attributes;
 import dev.retry.migrate.source.DeclaredMethod;
 import dev.retry.migrate.source.DeclaredType;
-import dev.retry.migrate.source.Types;
+import dev.retry.migrate.source.TypeRelations;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,7 +36,7 @@ final class FallbackReader {
   }
 
   /** Returns null if the bean has no {@code @Recover} method at all. */
-  @Nullable Fallback read(DeclaredMethod retried, Attributes retryable, String recoverName) {
+  @Nullable RecoveryChoice read(DeclaredMethod retried, Attributes retryable, String recoverName) {
     DeclaredType host = hostFor(retried);
     if (host == null) {
       return null;
@@ -68,7 +68,7 @@ final class FallbackReader {
                       && method.tree().getBody() != null)
           .forEach(FallbackReader::requireNoAdvice);
     }
-    return new Fallback(declared, branches, retryable.list(JavaType.class, "notRecoverable"));
+    return new RecoveryChoice(declared, branches, retryable.list(JavaType.class, "notRecoverable"));
   }
 
   boolean isRecover(DeclaredMethod method) {
@@ -124,19 +124,22 @@ final class FallbackReader {
                             String.join(
                                 ",",
                                 method.type().getParameterTypes().stream()
-                                    .map(Types::erasure)
+                                    .map(TypeRelations::erasure)
                                     .toList())))
             .map(RecoverMethod::new)
             .filter(recover -> recover.returnFits(retried))
             .toList();
-    String wanted = Types.erasure(retried.type().getReturnType());
+    String wanted = TypeRelations.erasure(retried.type().getReturnType());
     List<RecoverMethod> exact =
         fitting.stream()
             .filter(
-                recover -> Types.erasure(recover.method().type().getReturnType()).equals(wanted))
+                recover ->
+                    TypeRelations.erasure(recover.method().type().getReturnType()).equals(wanted))
             .toList();
     return (exact.isEmpty() ? fitting : exact)
-        .stream().filter(recover -> !Types.isA(recover.failureType(), Types.ERROR)).toList();
+        .stream()
+            .filter(recover -> !TypeRelations.isA(recover.failureType(), TypeRelations.ERROR))
+            .toList();
   }
 
   /**
@@ -149,12 +152,14 @@ final class FallbackReader {
     for (RecoverMethod candidate :
         candidates.stream()
             .filter(one -> one.failureType() != null)
-            .sorted(Comparator.comparingInt(one -> -Types.lineage(one.failureType()).size()))
+            .sorted(
+                Comparator.comparingInt(one -> -TypeRelations.lineage(one.failureType()).size()))
             .toList()) {
-      String type = Types.erasure(candidate.failureType());
+      String type = TypeRelations.erasure(candidate.failureType());
       RecoverMethod best =
           longest(
-              candidates.stream().filter(one -> Types.erasure(one.failureType()).equals(type)),
+              candidates.stream()
+                  .filter(one -> TypeRelations.erasure(one.failureType()).equals(type)),
               retried);
       branches.add(new Branch(candidate.failureType(), best == null ? lastResort : best));
     }
@@ -187,13 +192,17 @@ final class FallbackReader {
     List<Branch> reached = new ArrayList<>();
     for (Branch branch : all) {
       JavaType type = branch.failureType();
-      if (type == null || List.of(Types.EXCEPTION, Types.THROWABLE).contains(Types.erasure(type))) {
+      if (type == null
+          || List.of(TypeRelations.EXCEPTION, TypeRelations.THROWABLE)
+              .contains(TypeRelations.erasure(type))) {
         reached.add(new Branch(null, branch.recovery()));
         break;
       }
-      if (Types.isA(type, Types.EXCEPTION)
+      if (TypeRelations.isA(type, TypeRelations.EXCEPTION)
           && reached.stream()
-              .noneMatch(earlier -> Types.isA(type, Types.erasure(earlier.failureType())))) {
+              .noneMatch(
+                  earlier ->
+                      TypeRelations.isA(type, TypeRelations.erasure(earlier.failureType())))) {
         reached.add(branch);
       }
     }
@@ -205,7 +214,7 @@ final class FallbackReader {
               .noneMatch(
                   later ->
                       later.recovery() != null
-                          && Types.isA(type, Types.erasure(later.failureType())))) {
+                          && TypeRelations.isA(type, TypeRelations.erasure(later.failureType())))) {
         reached.remove(i);
       }
     }
@@ -224,7 +233,7 @@ final class FallbackReader {
             name -> {
               throw new NotConvertible(
                   "@%s applies to the recovery method %s, and would not apply to a fallback"
-                      .formatted(Types.simpleName(name), method.fullName()));
+                      .formatted(TypeRelations.simpleName(name), method.fullName()));
             });
   }
 
@@ -240,7 +249,7 @@ final class FallbackReader {
         if (field != null
             && field.getOwner() instanceof JavaType.FullyQualified
             && !field.hasFlags(Flag.Static)
-            && !Types.erasure(field.getType()).matches(".*\\.Log(ger)?")) {
+            && !TypeRelations.erasure(field.getType()).matches(".*\\.Log(ger)?")) {
           found.add(name);
         }
         return name;
@@ -259,6 +268,6 @@ final class FallbackReader {
   }
 
   private static Stream<String> names(List<J.Annotation> annotations) {
-    return annotations.stream().map(annotation -> Types.erasure(annotation.getType()));
+    return annotations.stream().map(annotation -> TypeRelations.erasure(annotation.getType()));
   }
 }

@@ -1,11 +1,11 @@
 package dev.retry.migrate.plan;
 
 import dev.retry.migrate.project.Project;
-import dev.retry.migrate.source.Annotations;
+import dev.retry.migrate.source.AnnotationLookup;
 import dev.retry.migrate.source.DeclaredMethod;
 import dev.retry.migrate.source.DeclaredType;
 import dev.retry.migrate.source.JavaFile;
-import dev.retry.migrate.source.Types;
+import dev.retry.migrate.source.TypeRelations;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -66,8 +66,8 @@ public record Family(List<DeclaredType> annotated, Set<DeclaredType> members) {
         if (Stream.of(SpringRetry.RETRYABLE, SpringRetry.RECOVER)
             .anyMatch(
                 name ->
-                    Types.isA(annotation.getType(), name)
-                        || Annotations.isPresent(annotation.getType(), name))) {
+                    TypeRelations.isA(annotation.getType(), name)
+                        || AnnotationLookup.isPresent(annotation.getType(), name))) {
           all.add(annotation);
         }
         return annotation;

@@ -1,12 +1,12 @@
 package dev.retry.migrate.plan;
 
 import dev.retry.migrate.project.Project;
-import dev.retry.migrate.source.Annotations;
+import dev.retry.migrate.source.AnnotationLookup;
 import dev.retry.migrate.source.Attributes;
 import dev.retry.migrate.source.DeclaredMethod;
 import dev.retry.migrate.source.DeclaredType;
 import dev.retry.migrate.source.SettingsFile.Document;
-import dev.retry.migrate.source.Types;
+import dev.retry.migrate.source.TypeRelations;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -92,7 +92,7 @@ final class FamilyReader {
     List<J.Annotation> onDeclarations = new ArrayList<>(type.annotations());
     type.methods().forEach(method -> onDeclarations.addAll(method.annotations()));
     for (J.Annotation annotation : Family.annotationsIn(type)) {
-      String name = Types.erasure(annotation.getType());
+      String name = TypeRelations.erasure(annotation.getType());
       if (name.equals(SpringRetry.CIRCUIT_BREAKER)) {
         throw new NotConvertible(
             "it uses @CircuitBreaker, and Retry's circuit breaker opens by another rule");
@@ -161,13 +161,13 @@ final class FamilyReader {
     if (!retryable.isResolved()) {
       throw typesUnknown(owner);
     }
-    Fallback fallback = null;
+    RecoveryChoice fallback = null;
     if (method != null) {
       requireSameTreatment(method);
       // spring-retry reads the attribute "recover" only from an annotation on the method.
       fallback = fallbacks.read(method, retryable, isOnMethod ? retryable.text("recover") : "");
     }
-    Policy policy =
+    OldPolicy policy =
         PolicyReader.read(
             retryable, documents, listeners.hearing(retryable, project.homeOf(owner.file())));
     sites.add(
@@ -198,7 +198,7 @@ final class FamilyReader {
 
   private static boolean has(DeclaredMethod method, String annotation) {
     return method.annotation(annotation).isPresent()
-        || Annotations.isPresent(method.owner().type(), annotation);
+        || AnnotationLookup.isPresent(method.owner().type(), annotation);
   }
 
   /** Refuses a method that Retry would reject at start-up, or retry where spring-retry does not. */
@@ -213,12 +213,13 @@ final class FamilyReader {
       }
     }
     JavaType returned = method.type().getReturnType();
-    if (Types.isA(returned, "org.reactivestreams.Publisher")
-        || (Types.isA(returned, "java.util.concurrent.CompletionStage")
+    if (TypeRelations.isA(returned, "org.reactivestreams.Publisher")
+        || (TypeRelations.isA(returned, "java.util.concurrent.CompletionStage")
             && !returnsOnlyResultsOnOwnThread(method))) {
       throw new NotConvertible(
           "%s returns a %s, whose later failure spring-retry never retries, while Retry would"
-              .formatted(method.fullName(), Types.simpleName(Types.erasure(returned))));
+              .formatted(
+                  method.fullName(), TypeRelations.simpleName(TypeRelations.erasure(returned))));
     }
     if (mayUseInterfaceProxy(method.owner())
         && (method.has(J.Modifier.Type.Final) || !method.type().isOverride())) {
@@ -246,7 +247,8 @@ final class FamilyReader {
 
   private boolean mayUseInterfaceProxy(DeclaredType type) {
     return !type.isInterface()
-        && Types.lineage(type.type()).stream().anyMatch(one -> !one.getInterfaces().isEmpty())
+        && TypeRelations.lineage(type.type()).stream()
+            .anyMatch(one -> !one.getInterfaces().isEmpty())
         && documents.stream()
             .anyMatch(
                 document ->
@@ -257,7 +259,8 @@ final class FamilyReader {
   }
 
   private void requireProxy(DeclaredType type) {
-    if (Types.isA(type.type(), "org.springframework.retry.interceptor.MethodInvocationRecoverer")) {
+    if (TypeRelations.isA(
+        type.type(), "org.springframework.retry.interceptor.MethodInvocationRecoverer")) {
       throw new NotConvertible(type.name() + " is a MethodInvocationRecoverer");
     }
     List<J.MethodDeclaration> constructors =

@@ -2,11 +2,11 @@ package dev.retry.migrate.plan;
 
 import dev.retry.migrate.project.Project;
 import dev.retry.migrate.project.SourceSet;
-import dev.retry.migrate.source.Annotations;
+import dev.retry.migrate.source.AnnotationLookup;
 import dev.retry.migrate.source.Attributes;
 import dev.retry.migrate.source.DeclaredType;
 import dev.retry.migrate.source.JavaFile;
-import dev.retry.migrate.source.Types;
+import dev.retry.migrate.source.TypeRelations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -43,8 +43,8 @@ final class ListenerBeans {
     return project.types().stream()
         .filter(
             type ->
-                (Types.isA(type.type(), beanType)
-                        && Annotations.isPresent(
+                (TypeRelations.isA(type.type(), beanType)
+                        && AnnotationLookup.isPresent(
                             type.type(), "org.springframework.stereotype.Component"))
                     || type.methods().stream()
                         .anyMatch(
@@ -52,7 +52,7 @@ final class ListenerBeans {
                                 method
                                         .annotation("org.springframework.context.annotation.Bean")
                                         .isPresent()
-                                    && Types.isA(method.tree().getType(), beanType)))
+                                    && TypeRelations.isA(method.tree().getType(), beanType)))
         .toList();
   }
 
@@ -91,7 +91,9 @@ final class ListenerBeans {
     Stream<DeclaredType> implementations =
         project.types().stream()
             .filter(
-                type -> Types.isA(type.type(), LISTENER) && declarer.file().mentions(type.name()));
+                type ->
+                    TypeRelations.isA(type.type(), LISTENER)
+                        && declarer.file().mentions(type.name()));
     return Stream.concat(Stream.of(declarer), implementations).map(DeclaredType::file);
   }
 

@@ -16,7 +16,7 @@ public record Plan(
     List<Conversion> conversions, Map<Family, String> left, List<NamedPolicy> policies) {
 
   /** A policy with its name and all places that use it. */
-  public record NamedPolicy(String name, Policy policy, List<RetrySite> sites) {}
+  public record NamedPolicy(String name, OldPolicy policy, List<RetrySite> sites) {}
 
   public static Plan of(Project project) {
     List<Family> families = Family.allIn(project);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class PolicyNames {
 
   /** Beans are declared in one source set, so a policy that needs them is shared only there. */
-  private record Group(String label, Policy policy, @Nullable SourceSet homeOfBeans) {}
+  private record Group(String label, OldPolicy policy, @Nullable SourceSet homeOfBeans) {}
 
   private static final Set<String> EMPTY_WORDS =
       Set.of(
@@ -118,7 +118,7 @@ final class PolicyNames {
   }
 
   /** Returns a name such as "3-attempts-every-1s", for classes that have nothing else in common. */
-  private static List<String> description(Policy policy) {
+  private static List<String> description(OldPolicy policy) {
     Map<String, String> keys = policy.keys();
     String attempts = keys.getOrDefault("max-attempts", "$");
     String delay = keys.getOrDefault("delay", "$");
@@ -148,7 +148,7 @@ final class PolicyNames {
         .toList();
   }
 
-  private String unique(List<String> words, Policy policy) {
+  private String unique(List<String> words, OldPolicy policy) {
     String name = words.isEmpty() ? "calls" : String.join("-", words);
     // A bean with a one-word name would clash with the bean of a class of that name. A name that
     // is a number, or that YAML reads as a boolean, would not be a plain key.

@@ -2,7 +2,7 @@ package dev.retry.migrate.plan;
 
 import dev.retry.migrate.source.Attributes;
 import dev.retry.migrate.source.SettingsFile.Document;
-import dev.retry.migrate.source.Types;
+import dev.retry.migrate.source.TypeRelations;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +42,7 @@ final class PolicyReader {
   }
 
   /** The documents tell which values the annotation's placeholders take. */
-  static Policy read(
+  static OldPolicy read(
       Attributes retryable, List<Document> documents, @Nullable List<String> listeners) {
     return new PolicyReader(retryable, documents).policy(listeners);
   }
@@ -55,20 +55,20 @@ final class PolicyReader {
     return retryable.list(JavaType.class, "noRetryFor", "exclude");
   }
 
-  private Policy policy(@Nullable List<String> listeners) {
+  private OldPolicy policy(@Nullable List<String> listeners) {
     refuseWhatHasNoEquivalent();
     boolean attemptsFit = isAlways(attempts, "\\d+", value -> value >= 1);
     if (attemptsFit) {
       keys.put("max-attempts", attempts.asSetting());
     }
     if (attemptsFit && putWaitKeys()) {
-      return new Policy(keys, null, rule(), listeners);
+      return new OldPolicy(keys, null, rule(), listeners);
     }
     String limit =
         attemptsFit
             ? ""
             : "attempt >= " + attempts.asCode("Integer") + "\n    ? Strategy.STOP\n    : ";
-    return new Policy(
+    return new OldPolicy(
         keys,
         "attempt ->"
             + (limit.isEmpty() && waitCode().length() < 70 ? " " : "\n")
@@ -92,10 +92,11 @@ final class PolicyReader {
       throw new NotConvertible("its maxAttempts is below 1, so the method is never called");
     }
     for (JavaType type : retried(retryable)) {
-      if (Types.isA(type, Types.ERROR) || Types.isA(type, "java.lang.InterruptedException")) {
+      if (TypeRelations.isA(type, TypeRelations.ERROR)
+          || TypeRelations.isA(type, "java.lang.InterruptedException")) {
         throw new NotConvertible(
             "it retries "
-                + Types.simpleName(Types.erasure(type))
+                + TypeRelations.simpleName(TypeRelations.erasure(type))
                 + ", and Retry never retries an Error or an interrupt");
       }
     }
@@ -251,14 +252,14 @@ final class PolicyReader {
    * With one list of classes, both libraries search the whole chain of causes. With two,
    * spring-retry lets the outermost match decide, while in Retry any match of the second list wins.
    */
-  private Policy.@Nullable Rule rule() {
+  private OldPolicy.@Nullable Rule rule() {
     List<JavaType> retried = retried(retryable);
     List<JavaType> notRetried = notRetried(retryable);
     String expression = retryable.text("exceptionExpression");
     if (expression.isEmpty() && (retried.isEmpty() || notRetried.isEmpty())) {
       return null;
     }
-    return new Policy.Rule(
+    return new OldPolicy.Rule(
         retried.stream().map(PolicyReader::nameInRule).toList(),
         retried.isEmpty() ? List.of() : notRetried.stream().map(PolicyReader::nameInRule).toList(),
         expression.isEmpty() ? null : Amount.evaluation(expression, "failure", "Boolean"));
@@ -271,10 +272,10 @@ final class PolicyReader {
       if (!named.hasFlags(Flag.Public)) {
         throw new NotConvertible(
             "its rule on exceptions needs a RetryCustomizer bean, which cannot name "
-                + Types.simpleName(Types.erasure(named))
+                + TypeRelations.simpleName(TypeRelations.erasure(named))
                 + " until that class is public");
       }
     }
-    return Types.sourceName(type);
+    return TypeRelations.sourceName(type);
   }
 }

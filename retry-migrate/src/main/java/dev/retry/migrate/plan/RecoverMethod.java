@@ -1,7 +1,7 @@
 package dev.retry.migrate.plan;
 
 import dev.retry.migrate.source.DeclaredMethod;
-import dev.retry.migrate.source.Types;
+import dev.retry.migrate.source.TypeRelations;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.openrewrite.java.tree.JavaType;
@@ -15,7 +15,7 @@ public record RecoverMethod(DeclaredMethod method) {
   /** Returns the type of the first parameter if that is for the failure. */
   public @Nullable JavaType failureType() {
     List<JavaType> parameters = method.type().getParameterTypes();
-    return !parameters.isEmpty() && Types.isA(parameters.get(0), Types.THROWABLE)
+    return !parameters.isEmpty() && TypeRelations.isA(parameters.get(0), TypeRelations.THROWABLE)
         ? parameters.get(0)
         : null;
   }
@@ -34,7 +34,7 @@ public record RecoverMethod(DeclaredMethod method) {
           && retried.type().getDeclaredFormalTypeNames().stream()
               .noneMatch(name -> b.toString().contains("Generic{" + name));
     }
-    return Types.isA(wanted, Types.erasure(own));
+    return TypeRelations.isA(wanted, TypeRelations.erasure(own));
   }
 
   /** Whether it takes the call's arguments. It may take only the first, and gets null for more. */
@@ -45,7 +45,7 @@ public record RecoverMethod(DeclaredMethod method) {
     for (int i = 0; i < taken.size(); i++) {
       JavaType parameter = taken.get(i);
       if (i >= given.size()) {
-        if (Types.isPrimitive(parameter)) {
+        if (TypeRelations.isPrimitive(parameter)) {
           return false;
         }
       } else if (accepts(parameter, given.get(i))) {
@@ -65,11 +65,12 @@ public record RecoverMethod(DeclaredMethod method) {
   }
 
   private static boolean accepts(JavaType parameter, JavaType argument) {
-    String name = Types.boxed(parameter);
-    return name.equals(Types.boxed(argument))
-        || Types.isA(argument, name)
-        || (Types.isPrimitive(argument) && name.equals(Types.OBJECT))
-        || (Types.boxed(argument).matches("java\\.lang\\.(Byte|Short|Integer|Long|Float|Double)")
+    String name = TypeRelations.boxed(parameter);
+    return name.equals(TypeRelations.boxed(argument))
+        || TypeRelations.isA(argument, name)
+        || (TypeRelations.isPrimitive(argument) && name.equals(TypeRelations.OBJECT))
+        || (TypeRelations.boxed(argument)
+                .matches("java\\.lang\\.(Byte|Short|Integer|Long|Float|Double)")
             && name.equals("java.lang.Number"));
   }
 

@@ -18,8 +18,8 @@ public record RetrySite(
     @Nullable DeclaredMethod method,
     J.Annotation annotation,
     String label,
-    Policy policy,
-    @Nullable Fallback fallback,
+    OldPolicy policy,
+    @Nullable RecoveryChoice fallback,
     boolean isTransactional) {
 
   public String name() {

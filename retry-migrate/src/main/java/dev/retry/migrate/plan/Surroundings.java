@@ -136,7 +136,7 @@ final class Surroundings {
             .flatMap(RetrySite::coveredMethods)
             .distinct()
             .filter(method -> method.file().equals(file))
-            .mapToLong(AttemptCounts::lookUpsReplacedIn)
+            .mapToLong(RetryCountReads::lookUpsReplacedIn)
             .sum();
     return CONTEXT.matcher(file.code()).results().count() > (usesTemplate(file) ? 0 : counts);
   }

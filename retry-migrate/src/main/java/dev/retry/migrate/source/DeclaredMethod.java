@@ -32,11 +32,11 @@ public record DeclaredMethod(DeclaredType owner, J.MethodDeclaration tree) {
   }
 
   public List<J.Annotation> annotations() {
-    return Annotations.on(tree);
+    return AnnotationLookup.on(tree);
   }
 
   public Optional<J.Annotation> annotation(String className) {
-    return Annotations.find(annotations(), className);
+    return AnnotationLookup.find(annotations(), className);
   }
 
   public JavaType.Method type() {
@@ -67,6 +67,7 @@ public record DeclaredMethod(DeclaredType owner, J.MethodDeclaration tree) {
                 .allMatch(
                     i ->
                         inherited.get(i) instanceof JavaType.GenericTypeVariable
-                            || Types.erasure(own.get(i)).equals(Types.erasure(inherited.get(i)))));
+                            || TypeRelations.erasure(own.get(i))
+                                .equals(TypeRelations.erasure(inherited.get(i)))));
   }
 }

@@ -34,15 +34,15 @@ public record DeclaredType(JavaFile file, J.ClassDeclaration tree) {
   /** Whether this is the other type or one of its subtypes. */
   public boolean isA(DeclaredType other) {
     return equals(other)
-        || (other.type() != null && Types.isA(type(), Types.erasure(other.type())));
+        || (other.type() != null && TypeRelations.isA(type(), TypeRelations.erasure(other.type())));
   }
 
   public List<J.Annotation> annotations() {
-    return Annotations.on(tree);
+    return AnnotationLookup.on(tree);
   }
 
   public Optional<J.Annotation> annotation(String className) {
-    return Annotations.find(annotations(), className);
+    return AnnotationLookup.find(annotations(), className);
   }
 
   /** Returns the methods that the type declares, without its constructors. */

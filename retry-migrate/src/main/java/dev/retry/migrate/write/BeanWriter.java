@@ -1,14 +1,14 @@
 package dev.retry.migrate.write;
 
+import dev.retry.migrate.plan.OldPolicy;
 import dev.retry.migrate.plan.Plan;
 import dev.retry.migrate.plan.Plan.NamedPolicy;
-import dev.retry.migrate.plan.Policy;
 import dev.retry.migrate.project.Project;
 import dev.retry.migrate.project.SourceSet;
 import dev.retry.migrate.source.CodeFile;
 import dev.retry.migrate.source.JavaFile;
 import dev.retry.migrate.source.TextFile;
-import dev.retry.migrate.source.Types;
+import dev.retry.migrate.source.TypeRelations;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,7 +86,7 @@ public final class BeanWriter {
     List<String> members = new ArrayList<>();
     for (NamedPolicy named : policies) {
       String code = named.policy().strategyCode();
-      Policy.Rule rule = named.policy().rule();
+      OldPolicy.Rule rule = named.policy().rule();
       if (code != null) {
         members.add(
             "@Bean(\"%s\")\nStrategy %sWaits() {\n  return %s;\n}\n"
@@ -127,7 +127,7 @@ public final class BeanWriter {
             + "}\n";
     var code = new CodeFile(name, body);
     GeneratedMethods.IMPORTS.stream()
-        .filter(type -> code.mentions(Types.simpleName(type)))
+        .filter(type -> code.mentions(TypeRelations.simpleName(type)))
         .forEach(imports::add);
     return (packageName.isEmpty() ? "" : "package " + packageName + ";\n\n")
         + imports.stream().map(type -> "import " + type + ";\n").collect(Collectors.joining())
@@ -135,7 +135,7 @@ public final class BeanWriter {
         + body;
   }
 
-  private static String customizer(NamedPolicy named, Policy.Rule rule, Set<String> imports) {
+  private static String customizer(NamedPolicy named, OldPolicy.Rule rule, Set<String> imports) {
     List<String> reasons = new ArrayList<>();
     if (!rule.retried().isEmpty()) {
       reasons.add(
@@ -166,7 +166,7 @@ public final class BeanWriter {
   private static String classes(List<String> names, Set<String> imports) {
     List<String> literals = new ArrayList<>();
     for (String name : names) {
-      String simpleName = Types.simpleName(name);
+      String simpleName = TypeRelations.simpleName(name);
       boolean clashes =
           imports.stream()
               .anyMatch(other -> !other.equals(name) && other.endsWith("." + simpleName));

@@ -1,13 +1,13 @@
 package dev.retry.migrate.write;
 
-import dev.retry.migrate.plan.AttemptCounts;
 import dev.retry.migrate.plan.Conversion;
 import dev.retry.migrate.plan.Family;
 import dev.retry.migrate.plan.Plan;
+import dev.retry.migrate.plan.RetryCountReads;
 import dev.retry.migrate.plan.RetrySite;
 import dev.retry.migrate.plan.SpringRetry;
 import dev.retry.migrate.project.Project;
-import dev.retry.migrate.source.Annotations;
+import dev.retry.migrate.source.AnnotationLookup;
 import dev.retry.migrate.source.CodeFile;
 import dev.retry.migrate.source.DeclaredMethod;
 import dev.retry.migrate.source.DeclaredType;
@@ -100,9 +100,9 @@ public final class ClassWriter {
     List<String> notRetried = classes(site, "noRetryFor", "exclude");
     // Where there are both lists, the generated RetryCustomizer applies the second.
     if (!retried.isEmpty()) {
-      attributes.add("retryOn = " + Annotations.array(retried));
+      attributes.add("retryOn = " + AnnotationLookup.array(retried));
     } else if (!notRetried.isEmpty()) {
-      attributes.add("doNotRetryOn = " + Annotations.array(notRetried));
+      attributes.add("doNotRetryOn = " + AnnotationLookup.array(notRetried));
     }
     fallback.ifPresent(
         name ->
@@ -148,10 +148,10 @@ public final class ClassWriter {
 
   private static List<String> classes(RetrySite site, String... aliases) {
     return Stream.of(aliases)
-        .flatMap(alias -> Annotations.argument(site.annotation(), alias).stream())
+        .flatMap(alias -> AnnotationLookup.argument(site.annotation(), alias).stream())
         .map(
             argument ->
-                Annotations.items(argument).stream().map(site.owner().file()::textOf).toList())
+                AnnotationLookup.items(argument).stream().map(site.owner().file()::textOf).toList())
         .filter(items -> !items.isEmpty())
         .findFirst()
         .orElse(List.of());
@@ -159,9 +159,9 @@ public final class ClassWriter {
 
   private static void replaceRetryCounts(DeclaredMethod method) {
     JavaFile file = method.file();
-    AttemptCounts counts = AttemptCounts.in(method);
+    RetryCountReads counts = RetryCountReads.in(method);
     counts.variables().forEach(variable -> file.remove(variable.start(), variable.end()));
-    for (AttemptCounts.Use use : counts.uses()) {
+    for (RetryCountReads.Use use : counts.uses()) {
       String attempt = file.nameOf("dev.retry.spring.Retries") + ".currentAttempt()";
       file.replace(use.start(), use.end(), use.replacement().replace("%s", attempt));
     }

@@ -4,11 +4,11 @@ import dev.retry.migrate.plan.Plan;
 import dev.retry.migrate.plan.SpringRetry;
 import dev.retry.migrate.project.Project;
 import dev.retry.migrate.project.SourceSet;
-import dev.retry.migrate.source.Annotations;
+import dev.retry.migrate.source.AnnotationLookup;
 import dev.retry.migrate.source.CodeFile;
 import dev.retry.migrate.source.DeclaredType;
 import dev.retry.migrate.source.JavaFile;
-import dev.retry.migrate.source.Types;
+import dev.retry.migrate.source.TypeRelations;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -86,7 +86,7 @@ public final class ContextWriter {
 
   private void writeConfiguration(DeclaredType type, SourceSet home, boolean keepsSpringRetry) {
     Optional<J.Annotation> enabler = type.annotation(SpringRetry.ENABLE_RETRY);
-    boolean isAutoConfigured = Annotations.isPresent(type.type(), ENABLE_AUTO);
+    boolean isAutoConfigured = AnnotationLookup.isPresent(type.type(), ENABLE_AUTO);
     boolean hasRetries =
         plan.sites().stream()
             .anyMatch(site -> project.runTogether(home, project.homeOf(site.owner().file())));
@@ -112,7 +112,7 @@ public final class ContextWriter {
         usersOfStarter.add(home);
         boolean namesClasses =
             type.annotation(IMPORT_AUTO)
-                .flatMap(one -> Annotations.argument(one, "classes"))
+                .flatMap(one -> AnnotationLookup.argument(one, "classes"))
                 .isPresent();
         // @EnableRetry has also switched on the project's own aspects.
         boolean hasAspects =
@@ -151,11 +151,11 @@ public final class ContextWriter {
     }
     Optional<J.Annotation> existing = type.annotation(annotation);
     if (existing.isPresent()) {
-      Annotations.addItems(file, existing.get(), attribute, literals);
+      AnnotationLookup.addItems(file, existing.get(), attribute, literals);
       return;
     }
     String argument =
-        (attribute.equals("value") ? "" : attribute + " = ") + Annotations.array(literals);
+        (attribute.equals("value") ? "" : attribute + " = ") + AnnotationLookup.array(literals);
     String written = "@" + file.nameOf(annotation) + "(" + argument + ")";
     int start =
         file.start(
@@ -192,7 +192,7 @@ public final class ContextWriter {
    * Many tests have a nested class called "Config", so only the name around it tells them apart.
    */
   private static String outermostName(DeclaredType type) {
-    return Types.erasure(type.type()).replaceAll(".*\\.|\\$.*", "");
+    return TypeRelations.erasure(type.type()).replaceAll(".*\\.|\\$.*", "");
   }
 
   /** Only Spring Boot's test annotations read application.yml by themselves. */
@@ -205,7 +205,7 @@ public final class ContextWriter {
                 file.insert(
                     runner.end(), ".withInitializer(new " + file.nameOf(READS_SETTINGS) + "())"));
     if (file.types().stream()
-        .anyMatch(type -> Annotations.isPresent(type.type(), TEST + "BootstrapWith"))) {
+        .anyMatch(type -> AnnotationLookup.isPresent(type.type(), TEST + "BootstrapWith"))) {
       return;
     }
     for (DeclaredType type : file.types()) {

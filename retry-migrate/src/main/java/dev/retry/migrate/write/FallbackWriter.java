@@ -1,15 +1,15 @@
 package dev.retry.migrate.write;
 
 import dev.retry.migrate.plan.Conversion;
-import dev.retry.migrate.plan.Fallback;
-import dev.retry.migrate.plan.Fallback.Branch;
 import dev.retry.migrate.plan.RecoverMethod;
+import dev.retry.migrate.plan.RecoveryChoice;
+import dev.retry.migrate.plan.RecoveryChoice.Branch;
 import dev.retry.migrate.plan.RetrySite;
 import dev.retry.migrate.project.Project;
 import dev.retry.migrate.source.DeclaredMethod;
 import dev.retry.migrate.source.DeclaredType;
 import dev.retry.migrate.source.JavaFile;
-import dev.retry.migrate.source.Types;
+import dev.retry.migrate.source.TypeRelations;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,7 +43,7 @@ final class FallbackWriter {
 
   /** Returns the name of the fallback. */
   String write(RetrySite site) {
-    Fallback fallback = Objects.requireNonNull(site.fallback());
+    RecoveryChoice fallback = Objects.requireNonNull(site.fallback());
     Optional<RecoverMethod> direct = onlyRecovery(fallback).filter(this::canBecomeFallback);
     if (direct.isEmpty()) {
       return writeDispatcher(fallback);
@@ -57,7 +57,7 @@ final class FallbackWriter {
   /**
    * Returns the method that answers every failure, if Retry accepts its signature once reordered.
    */
-  private static Optional<RecoverMethod> onlyRecovery(Fallback fallback) {
+  private static Optional<RecoverMethod> onlyRecovery(RecoveryChoice fallback) {
     JavaType.Method retried = fallback.retried().type();
     return Optional.ofNullable(fallback.branches().get(0).recovery())
         .filter(only -> fallback.branches().size() == 1 && fallback.notRecoverable().isEmpty())
@@ -75,7 +75,7 @@ final class FallbackWriter {
         .filter(
             only ->
                 retried.getParameterTypes().stream()
-                    .noneMatch(type -> Types.isA(type, Types.THROWABLE)))
+                    .noneMatch(type -> TypeRelations.isA(type, TypeRelations.THROWABLE)))
         .filter(only -> !throwsMore(only, fallback.retried()));
   }
 
@@ -122,14 +122,15 @@ final class FallbackWriter {
 
   private static boolean throwsMore(RecoverMethod recovery, DeclaredMethod retried) {
     return recovery.method().type().getThrownExceptions().stream()
-        .filter(Types::isChecked)
+        .filter(TypeRelations::isChecked)
         .anyMatch(
             thrown ->
                 retried.type().getThrownExceptions().stream()
-                    .noneMatch(declared -> Types.isA(thrown, Types.erasure(declared))));
+                    .noneMatch(
+                        declared -> TypeRelations.isA(thrown, TypeRelations.erasure(declared))));
   }
 
-  private String writeDispatcher(Fallback fallback) {
+  private String writeDispatcher(RecoveryChoice fallback) {
     DeclaredMethod retried = fallback.retried();
     JavaFile file = retried.file();
     String name = freeName(retried.name() + "Fallback");
@@ -184,7 +185,7 @@ final class FallbackWriter {
               + " "
               + variable.getSimpleName());
     }
-    parameters.add(file.nameOf(Types.EXCEPTION) + " " + failure);
+    parameters.add(file.nameOf(TypeRelations.EXCEPTION) + " " + failure);
     J returned = Objects.requireNonNull(tree.getReturnTypeExpression());
     return (retried.owner().isInterface() ? "default " : "private ")
         + joined(file, "<", tree.getTypeParameters(), "> ")
@@ -229,7 +230,7 @@ final class FallbackWriter {
     JavaType wanted = retried.type().getReturnType();
     JavaType returned = recovery.method().type().getReturnType();
     boolean needsCast =
-        !Types.erasure(wanted).equals(Types.erasure(returned))
+        !TypeRelations.erasure(wanted).equals(TypeRelations.erasure(returned))
             || (wanted instanceof JavaType.GenericTypeVariable
                 && !(returned instanceof JavaType.GenericTypeVariable));
     String cast =
@@ -260,7 +261,7 @@ final class FallbackWriter {
   }
 
   private static String nameOf(JavaFile file, JavaType type) {
-    String[] nesting = Types.erasure(type).split("\\$", 2);
+    String[] nesting = TypeRelations.erasure(type).split("\\$", 2);
     return file.nameOf(nesting[0])
         + (nesting.length == 1 ? "" : "." + nesting[1].replace('$', '.'));
   }

@@ -12,7 +12,7 @@ import org.openrewrite.java.tree.JavaType;
  * @param branches the first that takes the failure answers
  * @param notRecoverable failures with one of these classes among their causes are not answered
  */
-public record Fallback(
+public record RecoveryChoice(
     DeclaredMethod retried, List<Branch> branches, List<JavaType> notRecoverable) {
 
   /**

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param listeners the names of the spring-retry listeners that must hear it. An empty list stands
  *     for all of them, and null for none
  */
-public record Policy(
+public record OldPolicy(
     Map<String, String> keys,
     @Nullable String strategyCode,
     @Nullable Rule rule,

@@ -14,9 +14,9 @@ import org.openrewrite.java.tree.J;
 import org.openrewrite.java.tree.JavaType;
 
 /** Finds annotations and their arguments in a tree, and adds to them. */
-public final class Annotations {
+public final class AnnotationLookup {
 
-  private Annotations() {}
+  private AnnotationLookup() {}
 
   /** Returns the annotations of a declaration, also those that stand between its modifiers. */
   static List<J.Annotation> on(J declaration) {
@@ -25,7 +25,7 @@ public final class Annotations {
 
   static Optional<J.Annotation> find(List<J.Annotation> annotations, String className) {
     return annotations.stream()
-        .filter(annotation -> Types.erasure(annotation.getType()).equals(className))
+        .filter(annotation -> TypeRelations.erasure(annotation.getType()).equals(className))
         .findFirst();
   }
 

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  *
  * @param variables the declarations of local variables that hold the context for those uses alone
  */
-public record AttemptCounts(List<MatchResult> variables, List<Use> uses) {
+public record RetryCountReads(List<MatchResult> variables, List<Use> uses) {
 
   /** A span of the code, and its replacement, in which {@code %s} is the current attempt. */
   public record Use(int start, int end, String replacement) {}
@@ -23,8 +23,8 @@ public record AttemptCounts(List<MatchResult> variables, List<Use> uses) {
       Pattern.compile(
           "(?:final\\s+)?\\b(?:RetryContext|var)\\s+(\\w+)\\s*=\\s*" + LOOK_UP + "\\s*;");
 
-  public static AttemptCounts in(DeclaredMethod method) {
-    var counts = new AttemptCounts(new ArrayList<>(), new ArrayList<>(usesOf(LOOK_UP, method)));
+  public static RetryCountReads in(DeclaredMethod method) {
+    var counts = new RetryCountReads(new ArrayList<>(), new ArrayList<>(usesOf(LOOK_UP, method)));
     for (MatchResult variable : find(VARIABLE, method)) {
       String name = variable.group(1);
       List<Use> uses = usesOf(name, method);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.openrewrite.java.tree.JavaType;
 
 /** Compares types as reflection does at run time, which is without their type arguments. */
-public final class Types {
+public final class TypeRelations {
 
   public static final String THROWABLE = "java.lang.Throwable";
   public static final String EXCEPTION = "java.lang.Exception";
@@ -33,7 +33,7 @@ public final class Types {
           "double",
           "Double");
 
-  private Types() {}
+  private TypeRelations() {}
 
   /** Returns the name of the class that stands for the type at run time. */
   public static String erasure(@Nullable JavaType type) {
