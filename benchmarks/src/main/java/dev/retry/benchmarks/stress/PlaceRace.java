@@ -1,7 +1,7 @@
 package dev.retry.benchmarks.stress;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
-import static java.time.Duration.ofSeconds;
 
 import dev.retry.Retry;
 import dev.retry.Strategy;
@@ -50,7 +50,7 @@ final class PlaceRace {
   private volatile boolean limitPassed;
 
   PlaceRace(SplittableRandom random) {
-    queueTime = random.nextBoolean() ? ofSeconds(600) : ofNanos(random.nextInt(1, 5_000_000));
+    queueTime = random.nextBoolean() ? ofMinutes(10) : ofNanos(random.nextInt(1, 5_000_000));
     setLimit(1);
     Retry.Builder settings = Retry.builder(Strategy.maxAttempts(2, Strategy.always()));
     if (random.nextBoolean()) {
