@@ -10,7 +10,7 @@ import java.util.UUID;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** db-scheduler alone, with the table, polling and heartbeats that the durable module gives it. */
+/** db-scheduler alone, with the threads, polling and heartbeats of the durable module. */
 final class BareScheduler implements CallQueue {
 
   private static final String TABLE = "bare_calls";
@@ -23,8 +23,15 @@ final class BareScheduler implements CallQueue {
   private final Scheduler scheduler;
 
   BareScheduler(DataSource pool, String likeTable) {
+    // It gets only the indexes that it needs, so the cost of our further ones counts against us.
     new JdbcTemplate(pool)
-        .execute("create table " + TABLE + " (like " + likeTable + " including all)");
+        .execute(
+            """
+            create table %1$s (like %2$s, primary key (task_name, task_instance));
+            create index on %1$s (execution_time, task_instance);
+            create index on %1$s (last_heartbeat)
+            """
+                .formatted(TABLE, likeTable));
     scheduler =
         Scheduler.create(pool, task)
             .tableName(TABLE)

@@ -23,6 +23,8 @@ final class DurableApplication implements CallQueue {
 
   static final String NAME = "work";
 
+  private static final int CUSTOMERS = 200;
+
   private final ConfigurableApplicationContext context;
   private final Work work;
 
@@ -54,6 +56,29 @@ final class DurableApplication implements CallQueue {
   @Override
   public void store(String argument) {
     work.run(argument);
+  }
+
+  /** The same application, whose calls have one of 200 keys and are ordered by it. */
+  CallQueue withKeysAndOrder() {
+    return new CallQueue() {
+      @Override
+      public String table() {
+        return DurableApplication.this.table();
+      }
+
+      @Override
+      public void onCall(Runnable action) {
+        work.use(action);
+      }
+
+      @Override
+      public void store(String argument) {
+        work.runInOrder(Math.floorMod(argument.hashCode(), CUSTOMERS), argument);
+      }
+
+      @Override
+      public void close() {}
+    };
   }
 
   /** Returns the {@link System#nanoTime} at which the commit began. */
@@ -101,6 +126,12 @@ final class DurableApplication implements CallQueue {
 
     public void use(Runnable action) {
       this.action = action;
+    }
+
+    @Durable(value = "ordered", orderedBy = "#customer")
+    @Retryable(strategy = "calls", key = "#customer")
+    public void runInOrder(int customer, String argument) {
+      action.run();
     }
 
     @Durable(NAME)

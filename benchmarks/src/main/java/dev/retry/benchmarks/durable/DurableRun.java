@@ -21,9 +21,9 @@ import org.springframework.jdbc.core.JdbcTemplate;
 public final class DurableRun {
 
   /** On two cores the compiler takes its share of the first four. */
-  private static final int WARM_UP_ROUNDS = 5;
+  private static final int WARM_UP_ROUNDS = Integer.getInteger("warmUpRounds", 5);
 
-  private static final int ROUNDS = 15;
+  private static final int ROUNDS = Integer.getInteger("rounds", 15);
   private static final int WAITING = Size.of(1_000_000);
   private static final int DEAD = Size.of(100_000);
   private static final int SAMPLES = Math.max(20, Size.of(200));
@@ -47,7 +47,9 @@ public final class DurableRun {
         try (var bare = new BareScheduler(pool, application.table())) {
           run.throughputBeside(bare);
         }
-        run.largeAndSmallTable();
+        if (!Boolean.getBoolean("onlyThroughput")) {
+          run.largeAndSmallTable();
+        }
       }
     }
     run.targets.printAndExit();
@@ -55,27 +57,36 @@ public final class DurableRun {
 
   private void throughputBeside(BareScheduler bare) {
     List<Throughput> ours = new ArrayList<>();
+    List<Throughput> ordered = new ArrayList<>();
     List<Throughput> theirs = new ArrayList<>();
     for (int round = 0; round < WARM_UP_ROUNDS; round++) {
       Throughput.of(application, jdbc);
+      Throughput.of(application.withKeysAndOrder(), jdbc);
       Throughput.of(bare, jdbc);
     }
     for (int round = 0; round < ROUNDS; round++) {
       ours.add(Throughput.of(application, jdbc));
+      ordered.add(Throughput.of(application.withKeysAndOrder(), jdbc));
       theirs.add(Throughput.of(bare, jdbc));
     }
     var table = new Table("Median calls per second", "Contestant", "Stored", "Run", "Both");
     addRow(table, "Retry", ours);
+    addRow(table, "Retry, with keys and order", ordered);
     addRow(table, "db-scheduler", theirs);
     table.print();
+    compare("without keys", ours, theirs, 0.9);
+    compare("with keys and order", ordered, theirs, 0.6);
+  }
+
+  private void compare(String kind, List<Throughput> ours, List<Throughput> theirs, double least) {
     targets.atLeast(
-        "calls run per second, ours / db-scheduler's",
+        "calls run per second " + kind + ", ours / db-scheduler's",
         median(ours, Throughput::run) / median(theirs, Throughput::run),
-        0.8);
+        least);
     targets.atLeast(
         "the same with storing them",
         median(ours, Throughput::storedAndRun) / median(theirs, Throughput::storedAndRun),
-        0.8);
+        least);
   }
 
   private static void addRow(Table table, String contestant, List<Throughput> rounds) {

@@ -32,9 +32,9 @@ final class Child implements AutoCloseable {
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
+                "-XX:TieredStopAtLevel=" + (Boolean.getBoolean("trial.targets") ? 4 : 1),
                 "-XX:+UseSerialGC",
-                "-Xmx256m",
+                "-Xmx128m",
                 "-cp",
                 classPath));
     command.addAll(arguments);
@@ -46,6 +46,10 @@ final class Child implements AutoCloseable {
 
   /** The arguments of a {@link Node}. A setting replaces the default for its key. */
   static List<String> node(String url, String... settings) {
+    return arguments(Node.class, url, settings);
+  }
+
+  static List<String> arguments(Class<?> main, String url, String... settings) {
     Map<String, String> all = new LinkedHashMap<>();
     Stream.concat(
             Stream.of(
@@ -57,7 +61,7 @@ final class Child implements AutoCloseable {
                 "retry.strategies.calls.max-attempts=100"),
             Stream.of(settings))
         .forEach(setting -> all.put(setting.substring(0, setting.indexOf('=')), "--" + setting));
-    return Stream.concat(Stream.of(Node.class.getName()), all.values().stream()).toList();
+    return Stream.concat(Stream.of(main.getName()), all.values().stream()).toList();
   }
 
   private void read() {
@@ -79,7 +83,27 @@ final class Child implements AutoCloseable {
   }
 
   void await(String text) {
-    until(() -> assertThat(output).anyMatch(line -> line.contains(text)));
+    until(
+        () ->
+            assertThat(hasPrinted(text) || !process.isAlive())
+                .as("%s in %s", text, output)
+                .isTrue());
+    assertThat(hasPrinted(text)).as("%s in %s", text, output).isTrue();
+  }
+
+  private boolean hasPrinted(String text) {
+    return output.stream().anyMatch(line -> line.contains(text));
+  }
+
+  /** Sends a command, and returns what follows its first word in the answer. */
+  String ask(String command) throws IOException {
+    String start = "> " + command.split(" ", -1)[0] + " ";
+    send(command);
+    await(start);
+    String answer =
+        output.stream().filter(line -> line.startsWith(start)).findFirst().orElseThrow();
+    output.remove(answer);
+    return answer.substring(start.length());
   }
 
   void awaitExit(int status) throws InterruptedException {
@@ -102,5 +126,10 @@ final class Child implements AutoCloseable {
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();
+    // The test's own output is where one looks when a trial has failed.
+    output.stream()
+        .filter(line -> line.matches(".*(ERROR|WARN|Exception|Error).*"))
+        .limit(20)
+        .forEach(line -> System.out.println(process.pid() + ": " + line));
   }
 }

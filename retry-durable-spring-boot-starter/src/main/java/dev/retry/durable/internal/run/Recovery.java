@@ -29,7 +29,8 @@ final class Recovery {
 
   /** An attempt that runs in this instance is alive, even if its heartbeats did not get through. */
   List<Silent> find(Collection<String> names, Instant silentSince) {
-    return rows.silentSince(names, silentSince).stream()
+    return rows.silentSince(silentSince).stream()
+        .filter(silent -> names.contains(silent.row().name()))
         .filter(
             silent -> {
               ClaimedRow own = heartbeats.find(silent.row().name(), silent.row().id());

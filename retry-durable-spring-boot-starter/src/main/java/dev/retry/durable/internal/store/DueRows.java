@@ -3,7 +3,6 @@ package dev.retry.durable.internal.store;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -105,14 +104,14 @@ public final class DueRows {
     return queues;
   }
 
-  /** Those of the names that have calls whose deadline has passed, or at least some of them. */
-  public List<String> namesWithExpiredCalls(Collection<String> names, Instant now) {
+  /** The names that have calls whose deadline has passed. */
+  public List<String> namesWithExpiredCalls(Instant now) {
     return database.alone(
         jdbc ->
             jdbc.query(
-                "select task_name from %s where deadline <= ? and picked = ? and %s order by deadline%s"
-                    .formatted(table.name(), among(names), table.limit(100)),
-                table.values(join(List.of(now, false), names)),
+                "select task_name from %s where deadline <= ? and picked = ? group by picked, task_name"
+                    .formatted(table.name()),
+                table.values(now, false),
                 (row, number) -> row.getString(1)));
   }
 
@@ -138,14 +137,14 @@ public final class DueRows {
     return !database.alone(jdbc -> ids(jdbc, dueIn(queue, since), 1)).isEmpty();
   }
 
-  /** The running rows of these names whose last heartbeat is not after the given time. */
-  public List<Silent> silentSince(Collection<String> names, Instant since) {
+  /** The running rows whose last heartbeat is not after the given time. */
+  public List<Silent> silentSince(Instant since) {
     return database.alone(
         jdbc ->
             jdbc.query(
-                "select %s, last_heartbeat from %s where last_heartbeat <= ? and picked = ? and %s order by last_heartbeat"
-                    .formatted(table.columns(), table.name(), among(names)),
-                table.values(join(List.of(since, true), names)),
+                "select %s, last_heartbeat from %s where last_heartbeat <= ? and picked = ? order by last_heartbeat"
+                    .formatted(table.columns(), table.name()),
+                table.values(since, true),
                 (row, number) ->
                     new Silent(
                         table.row(row, number),
@@ -304,10 +303,6 @@ public final class DueRows {
     }
     values.add(value);
     return " and " + column + " = ?";
-  }
-
-  private static String among(Collection<String> names) {
-    return "task_name in (" + String.join(", ", Collections.nCopies(names.size(), "?")) + ")";
   }
 
   private static Object[] join(Collection<?> first, Collection<?> second) {

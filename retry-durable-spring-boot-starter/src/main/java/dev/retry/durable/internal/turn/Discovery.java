@@ -72,7 +72,7 @@ final class Discovery {
     }
     recent.step(this::offer);
     if (poll && table.isUpgraded()) {
-      for (String name : rows.namesWithExpiredCalls(rotations.keySet(), now)) {
+      for (String name : rows.namesWithExpiredCalls(now)) {
         offer(new Queue(name, Lane.EXPIRED, Stage.FIRST_ATTEMPT), now);
       }
     }

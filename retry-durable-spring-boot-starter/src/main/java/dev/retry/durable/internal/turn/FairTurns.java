@@ -9,6 +9,7 @@ import dev.retry.internal.limit.Hold;
 import dev.retry.internal.limit.Limits;
 import dev.retry.internal.limit.Readiness;
 import dev.retry.internal.time.Durations;
+import dev.retry.spring.config.Logs;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -161,7 +162,9 @@ public final class FairTurns {
       if (claimed.isEmpty()) {
         throw failure;
       }
-      wake(); // These rows must run. If the failure lasts, the next claim reports it.
+      // The rows that have been claimed must run. If the failure lasts, the next claim throws.
+      Logs.RETRY.debug("A claim of durable calls has failed halfway", failure);
+      wake();
     }
     return claimed;
   }
@@ -196,15 +199,15 @@ public final class FairTurns {
       if (turn.ended || (!turn.begun && System.nanoTime() - turn.claimedAt > recoverAfterNanos)) {
         turns.remove();
         rotationOf(turn.lane).turnEnded(turn.lane);
-        reconsider(turn.lane.dependency);
+        reconsider(turn.lane.limitsKey);
       }
     }
   }
 
-  private void reconsider(Lane.Dependency dependency) {
+  private void reconsider(Lane.LimitsKey limitsKey) {
     for (KeyRotation rotation : rotations.values()) {
-      if (rotation.name.strategy().equals(dependency.strategy())) {
-        rotation.reconsider(dependency.keyColumn());
+      if (rotation.name.strategy().equals(limitsKey.strategy())) {
+        rotation.reconsider(limitsKey.keyColumn());
       }
     }
   }
@@ -224,9 +227,9 @@ public final class FairTurns {
       return shares;
     }
     // These are counted before the limits are asked, so no turn is missed by both.
-    Map<Lane.Dependency, Integer> unadmitted = new HashMap<>();
+    Map<Lane.LimitsKey, Integer> unadmitted = new HashMap<>();
     List<Turn> starting = open.stream().filter(turn -> !turn.admitted).toList();
-    starting.forEach(turn -> unadmitted.merge(turn.lane.dependency, 1, Integer::sum));
+    starting.forEach(turn -> unadmitted.merge(turn.lane.limitsKey, 1, Integer::sum));
     List<KeyRotation> candidates = new ArrayList<>(rotations.values());
     for (int free = capacity.threads() - open.size(); free > 0; ) {
       boolean noConnection = runningTransactions() >= capacity.transactions();
@@ -241,7 +244,7 @@ public final class FairTurns {
         candidates.remove(rotation);
       } else {
         Objects.requireNonNull(shares.get(lane)).wanted++;
-        unadmitted.merge(lane.dependency, 1, Integer::sum);
+        unadmitted.merge(lane.limitsKey, 1, Integer::sum);
         rotation.count(lane, 1);
         rotation.lastTurn = ++turnsGiven;
         free--;
@@ -255,12 +258,12 @@ public final class FairTurns {
   }
 
   private boolean mayStart(
-      Lane lane, Map<Lane, Share> shares, Map<Lane.Dependency, Integer> unadmitted) {
+      Lane lane, Map<Lane, Share> shares, Map<Lane.LimitsKey, Integer> unadmitted) {
     Share share = shares.computeIfAbsent(lane, this::askLimits);
     if (share == null) {
       return false;
     }
-    if (unadmitted.getOrDefault(lane.dependency, 0) < share.allowed) {
+    if (unadmitted.getOrDefault(lane.limitsKey, 0) < share.allowed) {
       return true;
     }
     awaitsAdmission = true;
@@ -297,8 +300,8 @@ public final class FairTurns {
     if (lane.key == null && lane.keyColumn != null) {
       lane.key = rows.keyOf(lane.name.name(), lane.keyColumn);
     }
-    Lane.Dependency dependency = lane.dependency;
-    return lane.name.engine().readiness(lane.key, () -> send(search -> reconsider(dependency)));
+    Lane.LimitsKey limitsKey = lane.limitsKey;
+    return lane.name.engine().readiness(lane.key, () -> send(search -> reconsider(limitsKey)));
   }
 
   private void claim(Lane lane, Share share, Instant now, List<Turn> claimed) {

@@ -15,12 +15,12 @@ final class Lane {
 
   private static final Stage[] STAGES = Stage.values();
 
-  /** The calls that share a budget, a circuit, places and a pause. */
-  record Dependency(String strategy, @Nullable String keyColumn) {}
+  /** Lanes for which this is equal share a budget, a circuit, places and a pause. */
+  record LimitsKey(String strategy, @Nullable String keyColumn) {}
 
   final DurableName name;
   final @Nullable String keyColumn;
-  final Dependency dependency;
+  final LimitsKey limitsKey;
   final Set<Stage> stages = EnumSet.noneOf(Stage.class);
 
   /** The key itself, once it has been needed. */
@@ -40,7 +40,7 @@ final class Lane {
   Lane(DurableName name, @Nullable String keyColumn) {
     this.name = name;
     this.keyColumn = keyColumn;
-    this.dependency = new Dependency(name.strategy(), keyColumn);
+    this.limitsKey = new LimitsKey(name.strategy(), keyColumn);
   }
 
   boolean isOfExpiredCalls() {
