@@ -25,6 +25,15 @@ retry:
       max-delay: 10m
       jitter: equal
       give-up-after: 24h
+    stock:                    # each warehouse is a key, with a circuit of its own
+      delay: 20ms
+      max-attempts: 2
+      circuit-breaker: 75%
+      circuit-window: 4
+    webhooks:                 # short, so that dead letters appear while you watch
+      delay: 500ms
+      jitter: equal
+      max-attempts: 7
   defaults:
     after-commit: stop
 
@@ -55,7 +64,7 @@ management:
   endpoints:
     web:
       exposure:
-        include: health, prometheus, retry, deadletters
+        include: health, prometheus, retry, deadletters, durablecalls, retryconsole
 
 logging:
   level:
@@ -70,6 +79,7 @@ spring:
 retry:
   endpoint:
     writable: true            # safe only because the server is on loopback
+    show-arguments: true
 
 server:
   port: 8080

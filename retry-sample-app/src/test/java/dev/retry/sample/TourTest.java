@@ -53,7 +53,15 @@ class TourTest {
               "mail attempt 1 HARD_STOP",
               "dead letter: mail-receipt",
               "mail attempt 1 SUCCESS",
-              "delivered: 1300 cents")
+              "delivered: 1300 cents",
+              "14. One of three warehouses",
+              "stock lyon attempt 0 BUDGET_EXHAUSTED",
+              "stock leeds attempt 1 SUCCESS",
+              "lyon: unknown, leeds: 12 in stock, porto: 12 in stock",
+              "15. Webhooks",
+              "webhooks florist attempt 1 UncheckedIOException wait ",
+              "bakery has [paid, shipped], garage has [paid, shipped], florist has []",
+              "after the repair, florist has [paid, shipped]")
           .doesNotContain("Spring Boot", "\tat ", " INFO ", " WARN ", " ERROR ");
     }
   }

@@ -7,7 +7,7 @@ import dev.retry.sample.checkout.Orders;
 import dev.retry.sample.mail.FlakyMail;
 import org.springframework.stereotype.Component;
 
-/** The end of the tour, which spans two lives of the application. */
+/** The scenes that span two lives of the application. */
 @Component
 class DurableScenes {
 

@@ -9,6 +9,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
@@ -46,11 +47,14 @@ class Narrator implements RetryListener {
 
   /** Waits for an event of a call that runs in the background. */
   void awaitLine(String strategy, String word) {
-    await(
-        strategy + " " + word,
-        () ->
-            linesOfScene.stream()
-                .anyMatch(line -> line.startsWith(strategy) && line.contains(word)));
+    await(strategy + " " + word, () -> countLines(strategy, word) > 0);
+  }
+
+  /** Counts this scene's lines of a strategy that have all of these words. */
+  long countLines(String strategy, String... words) {
+    return linesOfScene.stream()
+        .filter(line -> line.startsWith(strategy) && Stream.of(words).allMatch(line::contains))
+        .count();
   }
 
   void await(String what, BooleanSupplier happened) {
@@ -67,7 +71,11 @@ class Narrator implements RetryListener {
   public void onFailure(FailedAttempt failed) {
     if (speaking) {
       String next = failed.willRetry() ? "wait " + failed.nextDelay().toMillis() + " ms" : "stop";
-      say(failed.name(), failed.attempt(), "%-30s%s".formatted(describe(failed.failure()), next));
+      say(
+          failed.name(),
+          failed.key(),
+          failed.attempt(),
+          "%-30s%s".formatted(describe(failed.failure()), next));
       cue.getAndSet(() -> {}).run();
     }
   }
@@ -75,12 +83,13 @@ class Narrator implements RetryListener {
   @Override
   public void onFinish(FinishedCall call) {
     if (speaking) {
-      say(call.name(), call.attempts(), call.outcome().name());
+      say(call.name(), call.key(), call.attempts(), call.outcome().name());
     }
   }
 
-  private void say(String strategy, int attempt, String what) {
-    String line = "%-10sattempt %d  %s".formatted(strategy, attempt, what);
+  private void say(String strategy, @Nullable String key, int attempt, String what) {
+    String keyColumn = key == null ? "" : "%-9s".formatted(key);
+    String line = "%-10s%sattempt %d  %s".formatted(strategy, keyColumn, attempt, what);
     System.out.println("  " + line);
     linesOfScene.add(line);
   }

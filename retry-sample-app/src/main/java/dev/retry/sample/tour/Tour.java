@@ -25,9 +25,10 @@ public final class Tour {
     }
     try (ConfigurableApplicationContext restarted = second.run(args)) {
       restarted.getBean(DurableScenes.class).afterTheRestart();
+      restarted.getBean(KeyScenes.class).play();
     }
     System.out.printf(
-        "%nTo break it yourself: mvn -q spring-boot:run -Dspring-boot.run.profiles=serve%n");
+        "%nTo break it yourself, and watch in the console: mvn -q spring-boot:run -Dspring-boot.run.profiles=serve%n");
   }
 
   private static String databaseUrl(ConfigurableApplicationContext context) throws SQLException {
