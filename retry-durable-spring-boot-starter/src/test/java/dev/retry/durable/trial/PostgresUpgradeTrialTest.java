@@ -77,8 +77,8 @@ class PostgresUpgradeTrialTest extends Trials {
 
   @Test
   void anUpgradeAndARollbackLoseNothing() throws Exception {
-    Child released =
-        startOn(releasedClassPath(), ORDERED, "retry.durable.initialize-schema=always");
+    String releasedJars = releasedClassPath();
+    Child released = startOn(releasedJars, ORDERED, "retry.durable.initialize-schema=always");
     try (Child onOldTable = startOn(Child.CLASS_PATH)) {
       store(released, "plain", "a");
       store(onOldTable, "plain", "b");
