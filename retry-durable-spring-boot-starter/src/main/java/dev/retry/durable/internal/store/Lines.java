@@ -101,6 +101,8 @@ public final class Lines {
 
   /**
    * The lock is taken in an outer query, because skipping a locked row must not pick the second.
+   * That query has no condition on {@code picked}, which could lead the planner to the index of all
+   * waiting rows in place of the primary key.
    */
   private @Nullable Head advanceInOneStatement(JdbcTemplate jdbc, Line line) {
     Columns head = head(line);
@@ -109,9 +111,9 @@ public final class Lines {
             head.update(table.name())
                 + " where (task_name, task_instance) = (select task_name, task_instance from "
                 + table.name()
-                + " where (task_name, task_instance, version) = (select task_name, task_instance, version"
+                + " where (task_name, task_instance, version) = (select task_name, task_instance, case when not picked then version end"
                 + firstUnlessHead()
-                + ") and not picked"
+                + ")"
                 + table.skipLocked()
                 + ") returning call_key",
             table.values(head.values(line.lineKey(), line.name(), line.lineKey(), line.name())),
