@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Calls under a strategy's limits, in a simulated world, whose attempts the test answers. */
 abstract class LimitsFixture extends Fixture {
@@ -79,6 +80,14 @@ abstract class LimitsFixture extends Fixture {
     return new Call(retry.callAsync(() -> attempt(name)));
   }
 
+  /** Starts several such calls together. */
+  CompletableFuture<Void> fanOut(Retry retry, String... names) {
+    return CompletableFuture.allOf(
+        Stream.of(names)
+            .map(name -> start(retry, name).result())
+            .toArray(CompletableFuture[]::new));
+  }
+
   /** A call that a test may leave running. */
   record Call(CompletableFuture<Object> result) {
     RetryLimitExceededException limit() {
@@ -98,8 +107,13 @@ abstract class LimitsFixture extends Fixture {
   }
 
   void succeed(String name) {
-    attempts.get(name).complete("ok");
+    answerWithoutRunningTimers(name);
     world.pass(Duration.ZERO);
+  }
+
+  /** The calls that get a place from this success have not yet started when it returns. */
+  void answerWithoutRunningTimers(String name) {
+    attempts.get(name).complete("ok");
   }
 
   void fail(String name, Throwable failure) {

@@ -85,6 +85,37 @@ class ProbesTest extends LimitsFixture {
     assertThat(tries).isLessThan(width == 8 ? 4 : 300);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 7})
+  void twoCircuitsThatCancelEachOthersProbesCloseTogether(int secondsApart) {
+    Retry retry = limited(breaker(1), 1);
+    List<String> shards = List.of("a", "b");
+    for (String shard : shards) {
+      world.pass(ofSeconds(secondsApart));
+      limitOf(() -> keyed(retry, shard).call(new Script(down)));
+    }
+    for (int request = 0; request < 2000 && dependencies.countOpen() > 0; request++) {
+      world.pass(ofMillis(10));
+      List<Call> calls = shards.stream().map(shard -> start(keyed(retry, shard), shard)).toList();
+      if (calls.stream().anyMatch(call -> call.result().isDone())) {
+        calls.forEach(Call::cancel);
+      } else {
+        shards.forEach(this::succeed);
+      }
+    }
+    assertThat(dependencies.countOpen()).isZero();
+  }
+
+  @Test
+  void callersWhoCancelAProbeAtOnceGetFifteenProbesInAPeriod() {
+    Retry retry = opened();
+    for (int call = 0; call < 3000; call++) {
+      start(retry, "hangs").cancel();
+      world.pass(ofMillis(10));
+    }
+    assertThat(started).hasSize(45);
+  }
+
   @Test
   void aSuccessNeverOpensTheCircuit() {
     var breaker = CircuitBreaker.of(0.5);

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code share-retry-after}. */
 class SharedPauseTest extends LimitsFixture {
@@ -109,6 +111,88 @@ class SharedPauseTest extends LimitsFixture {
     assertThat(started).isEmpty();
     world.pass(ofSeconds(1));
     assertThat(started).containsExactly("a");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 25})
+  void shorterWaitsThatFollowDoNotEndAPause(int responses) {
+    pauseFor(retry, 3600);
+    world.pass(ofSeconds(40));
+    startMany(responses);
+    for (int number = 1; number <= responses; number++) {
+      fail("" + number, new Throttled(28 - number));
+    }
+    started.clear();
+    start(retry, "a");
+    world.pass(ofSeconds(27).minusNanos(1));
+    assertThat(started).isEmpty();
+    world.pass(Duration.ofNanos(1));
+    assertThat(started).containsExactly("a");
+  }
+
+  @Test
+  void aKeyIsShownAsPausedOnlyWhileThePauseBindsItsCalls() {
+    Retry busy = keyed(retry, "busy");
+    pauseFor(busy, 3600);
+    world.pass(ofSeconds(29));
+    assertThat(dependencies.countPaused()).isEqualTo(1);
+    world.pass(ofSeconds(1));
+    assertThat(dependencies.countPaused()).isZero();
+    start(busy.toBuilder().maxRetryAfter(ofSeconds(50)).build(), "patient");
+    assertThat(dependencies.countPaused()).isEqualTo(1);
+  }
+
+  @Test
+  void aRetryThatCannotOutwaitThePauseEndsBeforeItsOwnWait() {
+    Retry twice = limited(sharedWait(Limits.UNLIMITED), 2);
+    Call hurried = start(twice.toBuilder().giveUpAfter(ofSeconds(4)).build(), "hurried");
+    Call justInTime = start(twice.toBuilder().giveUpAfter(ofSeconds(5)).build(), "in time");
+    pauseFor(retry, 5);
+    fail("hurried", down);
+    fail("in time", down);
+    assertThat(hurried.limit())
+        .hasMessageContaining("the pause that the server asked for")
+        .hasCause(down);
+    assertThat(justInTime.result()).isNotDone();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4})
+  void aRetrysOwnWaitIsNotQueueTime(int pauseSeconds) {
+    var limits = new Limits(null, null, false, Limits.UNLIMITED, true, ofSeconds(2));
+    Call waitsOneSecond = start(limited(limits, 2), "a");
+    pauseFor(retry, pauseSeconds);
+    fail("a", down);
+    assertThat(waitsOneSecond.result().isDone()).isEqualTo(pauseSeconds == 4);
+  }
+
+  @Test
+  void nestedCallsResumeOneAtATimeToo() {
+    pauseFor(retry, 1);
+    var unused = retry.callAsync(() -> fanOut(retry, "a", "b", "c"));
+    world.pass(ofSeconds(1));
+    assertThat(started).containsExactly("a");
+    succeed("a");
+    assertThat(started).containsExactly("a", "b");
+    world.pass(ofSeconds(10));
+    assertThat(started).containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void withoutAPauseOrALimitNestedCallsRunTogether() {
+    var unused = retry.callAsync(() -> fanOut(retry, "a", "b", "c"));
+    assertThat(started).containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void aPlaceThatWasGrantedJustBeforeAPauseIsNotUsedDuringIt() {
+    dependencies.configure(sharedWait(2), world);
+    List.of("a", "b", "c").forEach(name -> start(retry, name));
+    answerWithoutRunningTimers("a");
+    fail("b", new Throttled(5));
+    assertThat(started).containsExactly("a", "b");
+    world.pass(ofSeconds(5));
+    assertThat(started).containsExactly("a", "b", "c");
   }
 
   @Test

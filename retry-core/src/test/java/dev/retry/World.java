@@ -19,6 +19,9 @@ final class World implements Clock.World {
   private volatile long now;
   private long set;
 
+  /** Whether setting a timer fails, as it does in a process that can start no thread. */
+  volatile boolean refusesTimers;
+
   void pass(Duration time) {
     long end = now + time.toNanos();
     for (Timer next = nextBy(end); next != null; next = nextBy(end)) {
@@ -48,6 +51,9 @@ final class World implements Clock.World {
 
   @Override
   public synchronized Future<?> schedule(Duration wait, Runnable task) {
+    if (refusesTimers) {
+      throw new OutOfMemoryError("unable to create native thread");
+    }
     var timer = new Timer(now + wait.toNanos(), set++, new FutureTask<>(task, null));
     timers.add(timer);
     return timer.task();

@@ -9,13 +9,11 @@ import dev.retry.internal.limit.Hold;
 import dev.retry.internal.limit.Limits;
 import dev.retry.internal.limit.Place;
 import dev.retry.internal.limit.Places;
-import dev.retry.internal.limit.Readiness;
 import dev.retry.internal.limit.TokenBucket;
 import dev.retry.internal.policy.Causes;
 import dev.retry.internal.policy.Decider;
 import dev.retry.internal.policy.Policy;
 import dev.retry.internal.time.Waiter;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -62,94 +60,43 @@ final class Admission {
     this.enclosing = enclosing;
   }
 
-  // What applies to a call.
-
-  /** Whether anything could refuse or delay a first attempt. If not, it starts without asking. */
-  static boolean limitsFirstAttempts(Policy policy, @Nullable Dependencies strategy) {
-    return policy.usersCircuit != null
-        || (strategy != null && strategy.limits().limitsFirstAttempts());
-  }
-
-  /** Whether anything could refuse or delay any attempt. */
-  static boolean limitsAnything(Policy policy, @Nullable Dependencies strategy) {
-    return limitsFirstAttempts(policy, strategy)
-        || budgetOf(policy, strategy == null ? null : strategy.withoutKey()) != null;
-  }
-
-  static @Nullable TokenBucket budgetOf(Policy policy, @Nullable Dependency dependency) {
-    return policy.usersBudget != null || dependency == null || !policy.usesBudget
-        ? policy.usersBudget
-        : dependency.budget();
-  }
-
-  static @Nullable Circuit circuitOf(Policy policy, @Nullable Dependency dependency) {
-    return policy.usersCircuit != null || dependency == null
-        ? policy.usersCircuit
-        : dependency.circuit();
-  }
-
   private Limits limits() {
     return dependency == null ? Limits.NONE : dependency.limits();
   }
 
-  /**
-   * What {@link #askWithoutWaiting} would answer for the stored calls of a key.
-   *
-   * @param onChange null if the caller only looks, so that no place is kept for it
-   */
-  static Readiness readiness(
-      Policy policy,
-      @Nullable Dependencies strategy,
-      @Nullable String key,
-      @Nullable Runnable onChange) {
-    if (policy.shutdown != null && policy.shutdown.hasBegun()) {
-      return Readiness.held(Hold.of(Hold.Reason.SHUTDOWN));
-    }
-    Readiness ready =
-        policy.off ? Readiness.retriesHeld(Hold.of(Hold.Reason.RETRIES_OFF)) : Readiness.FREE;
-    if (!limitsAnything(policy, strategy)) {
-      return ready;
-    }
-    var admission = new Admission(strategy, key, null);
-    try {
-      return ready.and(admission.readiness(policy, onChange));
-    } finally {
-      admission.close();
-    }
-  }
-
-  private Readiness readiness(Policy policy, @Nullable Runnable onChange) {
-    if (limits().forcedOpen()) {
-      return Readiness.held(Hold.of(Hold.Reason.FORCED_OPEN));
-    }
-    Circuit breaker = circuitOf(policy, dependency);
-    Readiness ready = breaker == null ? Readiness.FREE : breaker.readiness(policy.clock);
-    if (dependency != null && breaker != null && breaker.isOpen() && onChange != null) {
-      dependency.whenCircuitCloses(onChange);
-    }
-    TokenBucket budget = budgetOf(policy, dependency);
-    ready = budget == null ? ready : ready.and(budget.readiness(policy.clock));
-    return dependency == null || ready.firstAttempts() == 0
-        ? ready
-        : ready.and(dependency.placesForStoredCalls(policy.maxRetryAfter, onChange));
-  }
-
   // Before an attempt.
 
-  /** Asks for a retry before its wait begins. Returns null if it is granted, and else why not. */
-  Hold.@Nullable Reason askToRetry(Policy policy) {
-    circuit = circuitOf(policy, dependency);
+  /**
+   * Asks for a retry before its wait begins. Returns null if it is granted, and else why not.
+   *
+   * @param timeLeft what is left of the call's time limit, or null if it has none
+   */
+  Hold.@Nullable Reason askToRetry(Policy policy, Duration wait, @Nullable Duration timeLeft) {
+    circuit = ApplicableLimits.circuitOf(policy, dependency);
     if (limits().forcedOpen()) {
       return Hold.Reason.FORCED_OPEN;
     }
     if (circuit != null && circuit.isOpen()) {
       return Hold.Reason.CIRCUIT_OPEN;
     }
+    if (isOutlastedByPause(policy, wait, timeLeft)) {
+      return Hold.Reason.PAUSED;
+    }
     return takeToken(policy) ? null : Hold.Reason.NO_BUDGET;
   }
 
+  private boolean isOutlastedByPause(Policy policy, Duration wait, @Nullable Duration timeLeft) {
+    if (dependency == null || !limits().shareRetryAfter()) {
+      return false;
+    }
+    Duration pause = dependency.pauseLeft(policy.maxRetryAfter);
+    return pause.compareTo(wait) > 0
+        && (pause.minus(wait).compareTo(limits().maxQueueTime()) > 0
+            || (timeLeft != null && pause.compareTo(timeLeft) > 0));
+  }
+
   private boolean takeToken(Policy policy) {
-    TokenBucket budget = budgetOf(policy, dependency);
+    TokenBucket budget = ApplicableLimits.budgetOf(policy, dependency);
     budgetPermit = budget == null ? null : BudgetPermit.request(budget, policy.clock);
     return budget == null || budgetPermit != null;
   }
@@ -165,7 +112,12 @@ final class Admission {
     if (refusal == null && !awaitPlace(policy, call)) {
       refusal = Objects.requireNonNull(place).awaited();
     }
-    return refusal != null ? refusal : takeCircuitPermit(policy);
+    if (refusal == null) {
+      return takeCircuitPermit(policy);
+    }
+    // A loop looks for a shutdown before it calls await, and shutdown only ends a call that waits.
+    hasQueued = mustWait(refusal);
+    return refusal;
   }
 
   /** As {@link #ask}, for a stored call. It asks for its token only now, and never queues. */
@@ -185,7 +137,7 @@ final class Admission {
   }
 
   private Hold.@Nullable Reason refusalBeforePlace(Policy policy) {
-    circuit = circuitOf(policy, dependency);
+    circuit = ApplicableLimits.circuitOf(policy, dependency);
     if (limits().forcedOpen()) {
       return Hold.Reason.FORCED_OPEN;
     }
@@ -322,7 +274,6 @@ final class Admission {
    * @param timeLeft what is left of the call's time limit. The waiter is woken when it is over
    */
   void await(@Nullable Duration timeLeft, Waiter waiter, Runnable askAgain) {
-    hasQueued = true;
     Place asked = place;
     if (asked != null) {
       asked.whenAnswered(askAgain);
@@ -367,14 +318,7 @@ final class Admission {
   void succeeded(Policy policy) {
     count(policy, false, null);
     close();
-    reward(policy, dependency);
-  }
-
-  static void reward(Policy policy, @Nullable Dependency dependency) {
-    TokenBucket budget = budgetOf(policy, dependency);
-    if (budget != null) {
-      budget.reward(policy.clock);
-    }
+    ApplicableLimits.reward(policy, dependency);
   }
 
   /** Pauses the other attempts, if the failure asks for a wait and that is shared. */
@@ -382,7 +326,7 @@ final class Admission {
     if (dependency != null && limits().shareRetryAfter()) {
       Duration wait = Decider.requestedWaitOrNull(policy, failure);
       if (wait != null && wait.compareTo(Duration.ZERO) > 0) {
-        dependency.places().pause(wait);
+        dependency.places().pause(wait, policy.maxRetryAfter);
       }
     }
   }
@@ -448,17 +392,7 @@ final class Admission {
     } else if (dependency != null) {
       dependency.recovered();
     }
-    String key = dependency == null || policy.usersCircuit != null ? null : dependency.shownKey();
-    Level level = isOpen ? Level.WARNING : Level.INFO;
-    if (key == null || strategy == null) {
-      policy.log.accept(level, "The circuit of " + policy.name + " " + change + ".");
-      return;
-    }
-    String line = "The circuit of " + policy.name + " for the key \"" + key + "\" " + change + ".";
-    int heldBack = isOpen ? strategy.takeTurnToWarn() : 0;
-    policy.log.accept(
-        heldBack < 0 ? Level.DEBUG : level,
-        heldBack > 0 ? line + " Warnings on keys held back since the last one: " + heldBack : line);
+    CircuitLog.write(policy, strategy, dependency, isOpen, change);
   }
 
   private void releasePlace() {

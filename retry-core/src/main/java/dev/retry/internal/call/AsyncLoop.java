@@ -88,9 +88,15 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
           // A coroutine reports its end with its attempt still on the thread.
           @Nullable Object[] cell = CurrentAttempt.cell();
           Object outer = CurrentAttempt.swap(cell, null);
+          // The enclosing attempt also waits for this call's fallback and for what is chained to
+          // it.
+          EnclosingAttempt before = enclosing == null ? null : EnclosingAttempt.swap(enclosing);
           try {
             deliver(CallerContexts.within(context, step));
           } finally {
+            if (enclosing != null) {
+              EnclosingAttempt.swap(before);
+            }
             CurrentAttempt.swap(cell, outer);
           }
         });
@@ -110,8 +116,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
     while (!hasEnded()) {
       if (settled == null) {
         var next = new AsyncAttempt(this, engine.current(), nextNumber());
-        if (begin(next, abandoned || Thread.currentThread().isInterrupted())) {
-          next.prepare(channel);
+        if (tryToBegin(next)) {
           next.invoke(invoker, operation, false);
           if (!observe(next)) {
             return null;
@@ -138,6 +143,24 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
     return settled == null ? end() : answerOfFallback(settled);
   }
 
+  /**
+   * Returns whether the attempt is ready to be made. If not, the call has ended or has to queue.
+   */
+  private boolean tryToBegin(AsyncAttempt next) {
+    try {
+      boolean begun = begin(next, abandoned || Thread.currentThread().isInterrupted());
+      if (begun) {
+        next.prepare(channel);
+      }
+      return begun;
+    } catch (OutOfMemoryError noTimerThread) {
+      if (!hasEnded()) {
+        abandoned(next, noTimerThread);
+      }
+      return false;
+    }
+  }
+
   private boolean observe(AsyncAttempt attempt) {
     running = attempt;
     return attempt.observe(channel);
@@ -151,7 +174,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
     } else if (attempt.hasEmitted()) {
       succeeded(attempt);
     } else {
-      abandoned(attempt);
+      abandoned(attempt, null);
     }
     return null;
   }

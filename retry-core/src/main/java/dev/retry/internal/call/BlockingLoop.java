@@ -84,7 +84,7 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
         cell != null && CurrentAttempt.swap(cell, outer) instanceof String made ? made : null;
     Rejection rejection = failure == null ? Rejection.of(value, accepted) : null;
     if (failure == null && rejection == null) {
-      Admission.reward(policy, engine.withoutKey());
+      ApplicableLimits.reward(policy, engine.withoutKey());
       policy.reportFirstSuccess(id);
       return (T) value;
     }
@@ -96,7 +96,7 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
 
   private static boolean needsObjects(RetryEngine engine, Policy policy, Invoker<?> invoker) {
     return policy.watchesFirstAttempt()
-        || Admission.limitsFirstAttempts(policy, engine.dependencies)
+        || ApplicableLimits.limitFirstAttempts(policy, engine.dependencies)
         || invoker.needsAttempt()
         || policy.isCancelled()
         || Thread.currentThread().isInterrupted();

@@ -115,7 +115,7 @@ abstract class Call<A> extends FailureHistory {
   /** The call's admission, which is made now if a limit applies. Returns null if none does. */
   final @Nullable Admission admissionUnder(Policy policy) {
     Admission known = admission;
-    if (known == null && Admission.limitsAnything(policy, engine.dependencies)) {
+    if (known == null && ApplicableLimits.limitAnything(policy, engine.dependencies)) {
       CallIdentity keyed = identity;
       known = new Admission(engine.dependencies, keyed == null ? null : keyed.key(), enclosing);
       admission = known;
@@ -254,7 +254,7 @@ abstract class Call<A> extends FailureHistory {
       return cancellation(policy, null);
     }
     Admission limits = admission;
-    Hold.Reason refusal = limits == null ? null : limits.askToRetry(policy);
+    Hold.Reason refusal = limits == null ? null : limits.askToRetry(policy, wait, timeLeft(policy));
     return refusal == null ? null : Ending.refused(refusal);
   }
 
@@ -271,10 +271,10 @@ abstract class Call<A> extends FailureHistory {
     announce(attempt.policy, stop, Duration.ZERO);
   }
 
-  /** Ends the call in the middle of an attempt whose result nobody wants any more. */
-  final void abandoned(RunningAttempt attempt) {
+  /** Ends the call at an attempt that nobody wants any more, or for which no timer can be set. */
+  final void abandoned(RunningAttempt attempt, @Nullable Throwable timerFailure) {
     attemptWasCancelled(attempt);
-    cancel(null);
+    cancel(timerFailure);
   }
 
   private void attemptWasCancelled(RunningAttempt attempt) {

@@ -150,12 +150,12 @@ public final class RetryEngine implements Engine {
 
   @Override
   public Readiness readiness(@Nullable String storedKey, Runnable onChange) {
-    return Admission.readiness(current(), dependencies, storedKey, onChange);
+    return ApplicableLimits.readiness(current(), dependencies, storedKey, onChange);
   }
 
   @Override
   public @Nullable Hold holdOf(@Nullable String storedKey, boolean isRetry) {
-    Readiness ready = Admission.readiness(current(), dependencies, storedKey, null);
+    Readiness ready = ApplicableLimits.readiness(current(), dependencies, storedKey, null);
     return ready.firstAttempts() == 0 || (isRetry && ready.retries() == 0) ? ready.hold() : null;
   }
 
@@ -187,13 +187,13 @@ public final class RetryEngine implements Engine {
   @Override
   public OptionalDouble tokens() {
     Policy policy = current();
-    TokenBucket budget = Admission.budgetOf(policy, withoutKey());
+    TokenBucket budget = ApplicableLimits.budgetOf(policy, withoutKey());
     return budget == null ? OptionalDouble.empty() : OptionalDouble.of(budget.tokens(policy.clock));
   }
 
   @Override
   public @Nullable Circuit breaker() {
-    return Admission.circuitOf(current(), withoutKey());
+    return ApplicableLimits.circuitOf(current(), withoutKey());
   }
 
   @Nullable Dependency withoutKey() {

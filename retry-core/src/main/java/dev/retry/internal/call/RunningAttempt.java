@@ -47,7 +47,12 @@ public class RunningAttempt implements CurrentAttempt.Running {
     watch = policy.guard.watch(channel);
     if (policy.attemptTimeout != null) {
       timeout = new AttemptTimer(policy, policy.attemptTimeout);
-      timeout.start(this::timeOut);
+      try {
+        timeout.start(this::timeOut);
+      } catch (OutOfMemoryError noTimerThread) {
+        timeout.leaveThread(); // The timer may yet start, and must not interrupt other work then.
+        throw noTimerThread;
+      }
     }
   }
 

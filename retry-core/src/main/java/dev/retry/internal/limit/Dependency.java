@@ -1,5 +1,6 @@
 package dev.retry.internal.limit;
 
+import dev.retry.internal.time.Durations;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -75,6 +76,11 @@ public final class Dependency {
 
   public boolean isPaused() {
     return places.isPaused();
+  }
+
+  /** How long a pause still binds a call that obeys one response for at most so long. */
+  public Duration pauseLeft(Duration longestPause) {
+    return Duration.ofNanos(Math.max(0, places.pauseLeftFor(Durations.nanos(longestPause))));
   }
 
   /** How many stored calls the places and the pause would let start now. */

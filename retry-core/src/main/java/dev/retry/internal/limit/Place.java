@@ -27,7 +27,8 @@ public final class Place {
   private static final AtomicReferenceFieldUpdater<Place, State> STATE =
       AtomicReferenceFieldUpdater.newUpdater(Place.class, State.class, "state");
 
-  final Places owner;
+  /** The queue that gives the place. It changes if a borrower gets a place of its own. */
+  volatile Places owner;
 
   /** The longest time for which this call obeys one response, in nanoseconds. */
   final long longestPause;
@@ -89,7 +90,7 @@ public final class Place {
 
   /** Whether a pause has begun since the place was granted. */
   public boolean isPaused() {
-    return owner.isPausedFor(longestPause);
+    return owner.pauseLeftFor(longestPause) > 0;
   }
 
   /** The dependency has answered the attempt. After a pause, that lets more attempts start. */

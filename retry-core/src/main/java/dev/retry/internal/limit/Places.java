@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * each. Everything else happens under a lock, which is never held while the user's code runs.
  *
  * <p>A nested attempt borrows the place of the attempt around it. The borrowers of one place form a
- * queue of this same class, with room for one.
+ * queue of this same class, with room for one. Those who wait in it also get the places that nobody
+ * else waits for.
  */
 public final class Places {
 
@@ -67,8 +68,7 @@ public final class Places {
   }
 
   private int size() {
-    int most = strategy.limits().maxConcurrent();
-    return lent == null || most == Limits.UNLIMITED ? most : 1;
+    return lent == null ? strategy.limits().maxConcurrent() : 1;
   }
 
   /** Takes a place if one is free and nobody is ahead. Returns null otherwise. */
@@ -94,8 +94,8 @@ public final class Places {
   }
 
   /**
-   * Asks for a place. The answer is granted, queued, or expired if a pause is known to last too
-   * long.
+   * Asks for a place. The answer is granted, queued, or expired if the attempt is known to have no
+   * time for the wait.
    *
    * @param lender the place of an enclosing attempt, or null
    * @param patience the longest that the attempt may wait
@@ -108,9 +108,7 @@ public final class Places {
       if (lender.loan == null) {
         lender.loan = new Places(lender);
       }
-      // While another borrower has the loan, a place that is simply free serves as well.
-      Place free = lender.loan.taken.get() < lender.loan.size() ? null : tryTake(longestPause);
-      return free != null ? free : lender.loan.enqueue(longestPause, patience);
+      return lender.loan.enqueue(longestPause, patience);
     }
   }
 
@@ -124,16 +122,27 @@ public final class Places {
     boolean othersWait = !queue.isEmpty();
     queue.add(place);
     markBusy(); // From now on, whoever frees a place looks at the queue.
+    try {
+      serveOrSetTimer(place, othersWait, patience);
+    } catch (OutOfMemoryError noTimerThread) {
+      place.release(); // The call never learns of this request, so it could not give a place back.
+      throw noTimerThread;
+    }
+    return place;
+  }
+
+  private void serveOrSetTimer(Place place, boolean othersWait, Duration patience) {
     // Looking at the whole queue for each newcomer would take quadratic time during a pause.
     if (!othersWait || mayPass(queue.iterator().next()) || mayPass(place)) {
       dispatch();
     } else {
       wakeWhenPauseAllows(place);
     }
-    if (place.state == Place.State.QUEUED) {
+    if (place.state == Place.State.QUEUED && patience.isZero()) {
+      expire(place);
+    } else if (place.state == Place.State.QUEUED) {
       place.timer = realTime().schedule(patience, () -> expire(place));
     }
-    return place;
   }
 
   /** Takes a place for a stored call, which cannot queue. Returns null if it gets none now. */
@@ -209,6 +218,31 @@ public final class Places {
     }
     offerToStoredCalls();
     markBusy();
+    root.offerToBorrowers();
+  }
+
+  /**
+   * Gives the places that nobody else waits for to nested attempts whose lender is lent to another.
+   */
+  private void offerToBorrowers() {
+    if (!queue.isEmpty() || busyLoans.isEmpty()) {
+      return;
+    }
+    for (Places loan : List.copyOf(busyLoans)) {
+      while (loan.taken.get() > 0 && !loan.queue.isEmpty()) {
+        Place next = loan.queue.iterator().next();
+        if (!mayPass(next)) {
+          wakeWhenPauseAllows(next);
+          break;
+        }
+        if (!grant(next)) {
+          return;
+        }
+        next.owner = this;
+        loan.queue.remove(next);
+        loan.markBusy();
+      }
+    }
   }
 
   private void offerToStoredCalls() {
@@ -265,48 +299,54 @@ public final class Places {
     if (pause != null && pause.isOver(strategy.clock().nanoTime())) {
       pause = null;
     }
-    busy = !queue.isEmpty() || storedCalls != null || pause != null;
-    if (lent != null && busy) {
-      root.busyLoans.add(this);
-    } else if (lent != null) {
-      root.busyLoans.remove(this);
+    busy = !queue.isEmpty() || !busyLoans.isEmpty() || storedCalls != null || pause != null;
+    if (lent != null && (busy ? root.busyLoans.add(this) : root.busyLoans.remove(this))) {
+      root.markBusy();
     }
   }
 
   // The pause.
 
-  /** Makes every attempt wait, because the server has asked one call to wait so long. */
-  public synchronized void pause(Duration wait) {
+  /**
+   * Makes every attempt wait, because the server has asked one call to wait so long.
+   *
+   * @param longestPause the longest wait that this call itself obeys
+   */
+  public synchronized void pause(Duration wait, Duration longestPause) {
     long now = strategy.clock().nanoTime();
     SharedPause running = pause;
     if (running == null || running.isOver(now)) {
-      pause = new SharedPause(now, Durations.nanos(wait));
+      running = new SharedPause(now, Durations.nanos(wait));
     } else {
       running.renew(now, Durations.nanos(wait));
     }
+    running.noteCaller(Durations.nanos(longestPause));
+    pause = running;
     for (Places each : withLoans()) {
       each.removeFromQueue(each::isOutlastedByPause, Place.State.EXPIRED);
       each.dispatch();
     }
   }
 
-  /** Whether a wait that the server asked for is still running. */
-  boolean isPaused() {
-    return isPausedFor(Long.MAX_VALUE);
+  /** Whether a wait that the server asked for still binds any of the calls that have met it. */
+  synchronized boolean isPaused() {
+    SharedPause running = pause;
+    return running != null && running.bindsAnyCaller(strategy.clock().nanoTime());
   }
 
-  boolean isPausedFor(long longestPause) {
-    if (root.pause == null) {
-      return false;
+  /**
+   * The nanoseconds for which the pause still binds a call that obeys one response for at most so
+   * many. The result is zero or less if the pause does not bind that call.
+   */
+  long pauseLeftFor(long longestPause) {
+    SharedPause running = root.pause;
+    if (running == null) {
+      return 0;
     }
     synchronized (root) {
-      return pauseLeftFor(longestPause) > 0;
+      running.noteCaller(longestPause);
+      return running.endFor(longestPause) - strategy.clock().nanoTime();
     }
-  }
-
-  private long pauseLeftFor(long longestPause) {
-    SharedPause running = root.pause;
-    return running == null ? 0 : running.endFor(longestPause) - strategy.clock().nanoTime();
   }
 
   private boolean isOutlastedByPause(Place place) {
@@ -385,22 +425,26 @@ public final class Places {
       return;
     }
     synchronized (root) {
-      boolean wasHeld = place.isHeld();
-      place.onAnswer = null;
-      answer(place, Place.State.RELEASED);
-      queue.remove(place);
-      stopPacing(place, false);
-      if (wasHeld && place.loan == null) {
-        taken.decrementAndGet();
-      } else if (wasHeld && place.loan != null) {
-        place.loan.returnLoanIfUnused();
-      }
-      if (wasHeld) {
-        dispatch();
-      }
-      markBusy();
-      returnLoanIfUnused();
+      place.owner.releaseUnderLock(place); // A borrower may have changed its owner just now.
     }
+  }
+
+  private void releaseUnderLock(Place place) {
+    boolean wasHeld = place.isHeld();
+    place.onAnswer = null;
+    answer(place, Place.State.RELEASED);
+    queue.remove(place);
+    stopPacing(place, false);
+    if (wasHeld && place.loan == null) {
+      taken.decrementAndGet();
+    } else if (wasHeld && place.loan != null) {
+      place.loan.returnLoanIfUnused();
+    }
+    if (wasHeld) {
+      dispatch();
+    }
+    markBusy();
+    returnLoanIfUnused();
   }
 
   /** A place stays taken until both its holder and all of its borrowers have ended. */

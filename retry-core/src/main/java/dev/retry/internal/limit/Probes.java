@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Callers also cancel probes that hang. A round that is cancelled late, or without a refusal, is
  * paid from a small allowance for each period, so that such callers cannot flood the dependency.
+ *
+ * <p>The refusal may also come from another circuit, as when one caller asks two shards together.
+ * Each circuit would then spend its allowance while the other refuses, for ever. So a circuit that
+ * has spent its allowance on prompt cancellations begins its next period at a whole multiple of the
+ * period on the clock, where the other circuit's next period begins too.
  */
 final class Probes {
 
@@ -145,25 +150,28 @@ final class Probes {
     }
     if (cancelled.cancelled++ == 0) {
       cancelled.needsWidening = cancelled.sawRefusal;
-      cancelled.wasPrompt = cancelled.sawRefusal && now - cancelled.startedAt < PROMPT_NANOS;
+      cancelled.wasPrompt = now - cancelled.startedAt < PROMPT_NANOS;
     }
     if (cancelled.cancelled >= cancelled.admitted) {
-      planNextRound(cancelled);
+      planNextRound(cancelled, now);
     }
   }
 
-  private void planNextRound(Round ended) {
+  private void planNextRound(Round ended, long now) {
     round = null;
     if (ended.needsWidening) {
       width = Math.min(2 * width, WIDEST_ROUND);
     }
-    if (ended.wasPrompt) {
+    if (ended.wasPrompt && ended.needsWidening) {
       provenWidth = width;
       return;
     }
     spent += ended.admitted;
     int doublings = Math.min(unansweredPeriods / PERIODS_PER_DOUBLING, MOST_DOUBLINGS);
     if (spent + width > ((FIRST_ALLOWANCE + 1) << doublings) - 1) {
+      if (ended.wasPrompt) {
+        periodEnd = now + period - Math.floorMod(now, Math.max(1, period));
+      }
       notBefore = periodEnd;
     }
   }

@@ -1,5 +1,8 @@
 package dev.retry.internal.limit;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 /**
  * A wait that a server has asked of one call, and that all attempts of its key obey.
  *
@@ -16,6 +19,8 @@ final class SharedPause {
 
   private static final int UNKNOWN = Integer.MAX_VALUE / 2;
 
+  private static final int MOST_RESPONSES = 16;
+
   /** One response, with the clock's readings when it came and when its wait is over. */
   private record Response(long at, long end) {
     long endFor(long longest) {
@@ -23,9 +28,14 @@ final class SharedPause {
     }
   }
 
-  // A call that obeys only part of the longest wait must still obey a shorter, later one.
-  private Response longest;
-  private Response latest;
+  /**
+   * The responses that no later one outlasts, so each ends sooner than the one before it. A call
+   * that obeys only part of a long wait must still obey the shorter waits that came after it.
+   */
+  private final Deque<Response> responses = new ArrayDeque<>(2);
+
+  /** The longest time for which any call that has met this pause obeys one response. */
+  private long longestObeyedByAny;
 
   private boolean resumed;
   private int running;
@@ -33,16 +43,18 @@ final class SharedPause {
   private int answersBeforeLastPause = UNKNOWN;
 
   SharedPause(long now, long nanos) {
-    latest = new Response(now, now + nanos);
-    longest = latest;
+    responses.add(new Response(now, now + nanos));
   }
 
   /** The server has asked for another wait. */
   void renew(long now, long nanos) {
-    latest = new Response(now, now + nanos);
-    if (latest.end - longest.end > 0) {
-      longest = latest;
+    long end = now + nanos;
+    while (!responses.isEmpty() && responses.getLast().end - end <= 0) {
+      responses.removeLast();
     }
+    // Where there is no room, one entry stands for two responses, and binds no less than both.
+    responses.add(
+        new Response(now, responses.size() < MOST_RESPONSES ? end : responses.removeLast().end));
     if (resumed) {
       resumed = false;
       answersBeforeLastPause = 0;
@@ -51,14 +63,26 @@ final class SharedPause {
 
   /** When the pause ends for a call that obeys one response for at most so many nanoseconds. */
   long endFor(long longestObeyed) {
-    long first = longest.endFor(longestObeyed);
-    long second = latest.endFor(longestObeyed);
-    return first - second > 0 ? first : second;
+    long last = responses.getFirst().endFor(longestObeyed);
+    for (Response response : responses) {
+      long end = response.endFor(longestObeyed);
+      last = end - last > 0 ? end : last;
+    }
+    return last;
+  }
+
+  /** A call that obeys one response for at most so many nanoseconds has met this pause. */
+  void noteCaller(long longestObeyed) {
+    longestObeyedByAny = Math.max(longestObeyedByAny, longestObeyed);
+  }
+
+  boolean bindsAnyCaller(long now) {
+    return endFor(longestObeyedByAny) - now > 0;
   }
 
   /** Whether the pause no longer has an effect on any call. */
   boolean isOver(long now) {
-    return now - longest.end >= PACED_NANOS;
+    return now - responses.getFirst().end >= PACED_NANOS;
   }
 
   /** How many more attempts of such calls may start now. */
