@@ -67,9 +67,8 @@ class ArchitectureTest {
   private static final String ARROWS =
       """
       config          :
-      config.validate : config
-      config.read     : config config.validate
-      strategy        : config config.validate config.read
+      config.read     : config
+      strategy        : config config.read
       context         :
       client          : config strategy
       method          : config strategy

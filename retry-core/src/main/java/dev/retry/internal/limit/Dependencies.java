@@ -73,7 +73,7 @@ public final class Dependencies {
     if (key == null) {
       return withoutKey;
     }
-    String id = KeyTexts.idOf(key);
+    String id = SafeKeys.idOf(key);
     while (true) {
       Dependency found = byKey.get(id);
       if (found == null) {
@@ -94,7 +94,7 @@ public final class Dependencies {
       cleanUp();
     }
     Dependency added =
-        byKey.computeIfAbsent(id, unused -> new Dependency(this, KeyTexts.shown(key)));
+        byKey.computeIfAbsent(id, unused -> new Dependency(this, SafeKeys.shown(key)));
     added.applyLimits(); // The limits may have changed while the key was not yet in the map.
     return added;
   }

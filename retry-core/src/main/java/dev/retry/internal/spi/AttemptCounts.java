@@ -1,6 +1,5 @@
 package dev.retry.internal.spi;
 
-import dev.retry.internal.policy.FailureCase;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A call's failed attempts so far.
  *
  * @param attempts the number of all failed attempts
- * @param cases how many of those each {@link FailureCase} took, by its key
+ * @param cases how many of those each case took, by its key
  */
 public record AttemptCounts(int attempts, Map<String, Integer> cases) {
 

@@ -5,7 +5,7 @@ import dev.retry.FinishedCall;
 import dev.retry.Outcome;
 import dev.retry.RetryListener;
 import dev.retry.internal.ApiAccess;
-import dev.retry.internal.limit.KeyTexts;
+import dev.retry.internal.limit.SafeKeys;
 import dev.retry.spring.config.Logs;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -71,7 +71,7 @@ final class CallLog implements RetryListener {
   }
 
   private String who(@Nullable String key) {
-    return key == null ? who : who + " for the key \"" + KeyTexts.shown(key) + "\"";
+    return key == null ? who : who + " for the key \"" + SafeKeys.shown(key) + "\"";
   }
 
   /**

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.retry.durable.internal.store.DueRows;
 import dev.retry.internal.limit.Hold;
-import dev.retry.internal.limit.KeyTexts;
+import dev.retry.internal.limit.SafeKeys;
 import dev.retry.internal.time.Durations;
 import dev.retry.spring.config.Logs;
 import java.time.Duration;
@@ -143,7 +143,7 @@ public final class StallWarnings {
                   name,
                   lane.key == null
                       ? ""
-                      : ", such as those of the key \"" + KeyTexts.shown(lane.key) + "\",",
+                      : ", such as those of the key \"" + SafeKeys.shown(lane.key) + "\",",
                   Durations.text(patience.forHolds()),
                   hold.reason().words(),
                   cure(hold.reason())

@@ -8,7 +8,6 @@ import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.config.Spelling;
 import dev.retry.spring.config.WrittenValue;
-import dev.retry.spring.config.validate.EntryRules;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

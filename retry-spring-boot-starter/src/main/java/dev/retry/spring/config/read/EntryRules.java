@@ -1,4 +1,4 @@
-package dev.retry.spring.config.validate;
+package dev.retry.spring.config.read;
 
 import dev.retry.internal.time.Durations;
 import dev.retry.spring.config.Entry;
@@ -14,9 +14,9 @@ import java.util.Objects;
 import java.util.function.Predicate;
 
 /** Refuses keys that are valid alone, but useless or contradictory where they stand. */
-public record EntryRules(Settings settings) {
+record EntryRules(Settings settings) {
 
-  public void check() {
+  void check() {
     WrittenValue pointcut = settings.defaults().own("pointcut");
     if (pointcut != null) {
       refuse(

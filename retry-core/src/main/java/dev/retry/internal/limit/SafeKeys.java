@@ -6,12 +6,12 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** The forms of a key that are safe to keep and to show. A key is any text, of any length. */
-public final class KeyTexts {
+public final class SafeKeys {
 
   private static final int LONGEST_ID = 64;
   private static final int LONGEST_SHOWN = 100;
 
-  private KeyTexts() {}
+  private SafeKeys() {}
 
   /** A short text that is equal only for equal keys. A digest is longer than any key kept whole. */
   static String idOf(String key) {
@@ -31,7 +31,7 @@ public final class KeyTexts {
 
   /** The key cut to 100 characters, with anything escaped that could forge a line of a log. */
   public static String shown(String key) {
-    if (key.length() <= LONGEST_SHOWN && key.chars().noneMatch(KeyTexts::needsEscape)) {
+    if (key.length() <= LONGEST_SHOWN && key.chars().noneMatch(SafeKeys::needsEscape)) {
       return key;
     }
     var shown = new StringBuilder();
