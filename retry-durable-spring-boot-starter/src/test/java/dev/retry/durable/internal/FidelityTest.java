@@ -113,6 +113,7 @@ class FidelityTest {
     }
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Only its fields are compared.
   record Ordinary(
       HashSet<String> tags,
       Map<UUID, Optional<Label>> labels,
