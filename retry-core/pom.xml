@@ -41,6 +41,12 @@
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -87,6 +93,7 @@
               <excludedTestClasses>
                 <class>dev.retry.StressTest</class>
                 <class>dev.retry.PublicApiTest</class>
+                <class>dev.retry.ArchitectureTest</class>
               </excludedTestClasses>
               <outputFormats>
                 <format>HTML</format>

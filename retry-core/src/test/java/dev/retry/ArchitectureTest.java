@@ -1,0 +1,46 @@
+package dev.retry;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+
+  private static final JavaClasses CORE =
+      new ClassFileImporter()
+          .importUrl(Retry.class.getProtectionDomain().getCodeSource().getLocation());
+
+  /** Each folder may use only those before it. */
+  private static final List<String> FOLDERS =
+      Stream.of("time", "limit", "spi", "policy", "call")
+          .map(name -> "dev.retry.internal." + name)
+          .toList();
+
+  @Test
+  void everyInternalFolderHasItsPlaceInTheOrder() {
+    assertThat(
+            CORE.stream()
+                .map(JavaClass::getPackageName)
+                .filter(name -> name.startsWith("dev.retry.internal.")))
+        .hasSameElementsAs(FOLDERS);
+  }
+
+  @Test
+  void arrowsBetweenFoldersPointOneWay() {
+    for (int later = 1; later < FOLDERS.size(); later++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(FOLDERS.subList(0, later).toArray(String[]::new))
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage(FOLDERS.get(later))
+          .check(CORE);
+    }
+  }
+}
