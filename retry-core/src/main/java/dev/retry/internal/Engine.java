@@ -52,6 +52,9 @@ public interface Engine {
    */
   Readiness readiness(@Nullable String key, Runnable onChange);
 
+  /** Frees the place that is kept for the stored calls of a key, if any, because none has come. */
+  void giveBackKeptPlace(@Nullable String key);
+
   /** Why a stored call of a key could not start now, or null. This keeps no place for it. */
   @Nullable Hold holdOf(@Nullable String key, boolean isRetry);
 

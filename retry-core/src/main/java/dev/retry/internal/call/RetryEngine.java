@@ -154,6 +154,15 @@ public final class RetryEngine implements Engine {
   }
 
   @Override
+  public void giveBackKeptPlace(@Nullable String storedKey) {
+    if (dependencies != null) {
+      Dependency dependency = dependencies.retain(storedKey);
+      dependency.places().giveBackKeptPlace();
+      dependency.release();
+    }
+  }
+
+  @Override
   public @Nullable Hold holdOf(@Nullable String storedKey, boolean isRetry) {
     Readiness ready = ApplicableLimits.readiness(current(), dependencies, storedKey, null);
     return ready.firstAttempts() == 0 || (isRetry && ready.retries() == 0) ? ready.hold() : null;

@@ -258,6 +258,15 @@ public final class Places {
     }
   }
 
+  /** Frees the place that is kept for stored calls, if there is one, before its time is over. */
+  public synchronized void giveBackKeptPlace() {
+    Place kept = storedCalls;
+    if (kept != null && kept.state == Place.State.GRANTED) {
+      stopTimer(kept);
+      stopKeeping(kept);
+    }
+  }
+
   private synchronized void stopKeeping(Place kept) {
     if (storedCalls == kept) {
       storedCalls = null;

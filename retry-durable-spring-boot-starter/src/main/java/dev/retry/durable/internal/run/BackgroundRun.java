@@ -69,10 +69,10 @@ final class BackgroundRun implements CallScheduler.Work, FairTurns.Surroundings 
   }
 
   @Override
-  public List<Job> claim(Instant now) {
+  public List<Job> claim() {
     // Before the claim, a failure cannot strand rows that have been claimed.
     stalls.check();
-    List<Job> jobs = turns.claim(now).stream().map(runner::jobOf).toList();
+    List<Job> jobs = turns.claim(Instant::now).stream().map(runner::jobOf).toList();
     lastPoll = System.nanoTime();
     stalls.noteFreeThreads();
     if (!turns.hasOpenTurns()) {

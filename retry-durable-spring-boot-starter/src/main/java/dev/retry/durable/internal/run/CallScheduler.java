@@ -46,7 +46,7 @@ final class CallScheduler extends Scheduler {
 
   /** What the scheduler has others do. */
   interface Work {
-    List<Job> claim(Instant now);
+    List<Job> claim();
 
     /** How long no claim is needed, unless the alarm rings. */
     long nanosUntilNextClaim();
@@ -151,7 +151,7 @@ final class CallScheduler extends Scheduler {
 
     @Override
     public List<Execution> lockAndGetDue(Instant now, int limit) {
-      return work.claim(now).stream().map(job -> execution(job.turn().row(), job, now)).toList();
+      return work.claim().stream().map(job -> execution(job.turn().row(), job, now)).toList();
     }
 
     @Override

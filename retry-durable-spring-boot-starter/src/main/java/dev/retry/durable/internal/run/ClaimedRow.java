@@ -143,6 +143,10 @@ final class ClaimedRow {
     insist(jdbc -> table.delete(jdbc, Lines.placeholderOf(row)));
   }
 
+  boolean isInDoubt() {
+    return inDoubt;
+  }
+
   boolean isStillOurs() {
     StoredRow current = lost ? null : settled();
     return current != null && current.version() == row.version();

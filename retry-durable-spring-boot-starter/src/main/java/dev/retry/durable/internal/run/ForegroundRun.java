@@ -61,7 +61,7 @@ final class ForegroundRun implements FairTurns.Surroundings {
     FairTurns turns = runner.newTurns(new FairTurns.Capacity(1, 1), this);
     int attempts = 0;
     while (!Thread.currentThread().isInterrupted()) {
-      List<Turn> claimed = turns.claim(moment);
+      List<Turn> claimed = turns.claim(() -> moment);
       if (claimed.isEmpty() && !turns.isSearching()) {
         break;
       }

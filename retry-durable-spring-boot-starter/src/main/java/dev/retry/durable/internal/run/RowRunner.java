@@ -106,7 +106,7 @@ final class RowRunner {
         String keyColumn = again.key() == null ? null : KeyColumn.of(again.key());
         onDue.accept(new Queue(row.name(), keyColumn, again.stage()), again.at());
       } else if (row.lineKey() != null) {
-        if (!result.written()) {
+        if (!result.written() || claim.isInDoubt()) {
           claim.removePlaceholder();
         }
         housekeeping.advanceLineOf(row);

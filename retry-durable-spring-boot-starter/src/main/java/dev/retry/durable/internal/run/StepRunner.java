@@ -75,7 +75,7 @@ public final class StepRunner {
       // Another instance has upgraded the table. The next claim reads this row's new columns too.
       return putOff(claim, row.data(), record.key(), Duration.ZERO);
     }
-    if (row.stage() == Stage.HELD_RETRY) {
+    if (turn.wasHeld()) {
       record = record.heldSince(row.due());
     }
     try (var scope = context.open(row.name(), row.id(), record.trace(), record.carried())) {

@@ -97,6 +97,10 @@ final class TransactionalRemoval implements TransactionSynchronization {
   }
 
   private static void rollBack() {
+    // Under runDue, the status could otherwise be that of the caller's suspended transaction.
+    if (!TransactionSynchronizationManager.isActualTransactionActive()) {
+      return;
+    }
     try {
       TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
     } catch (NoTransactionException notTransactional) {

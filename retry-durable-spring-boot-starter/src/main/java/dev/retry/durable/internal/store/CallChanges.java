@@ -105,11 +105,21 @@ public final class CallChanges {
       } else if (onlyIf != null && row.state() != onlyIf) {
         return CallChange.none(Result.WRONG_STATE, name, id);
       }
-      boolean holdsUpLine = row.picked() && row.lineKey() != null && !row.isBehindOthers();
+      boolean holdsUpLine = row.picked() && !row.isBehindOthers() && isInLine(jdbc, row);
       if (holdsUpLine ? lines.leavePlaceholder(jdbc, row) : table.delete(jdbc, row)) {
         return new CallChange(Result.CANCELLED, name, id, null, row.lineKey(), row.stage(), null);
       }
     }
+  }
+
+  /** Another instance may have upgraded the table, whose new columns this one does not read. */
+  private boolean isInLine(JdbcTemplate jdbc, StoredRow row) {
+    if (table.isUpgraded()) {
+      return row.lineKey() != null;
+    }
+    StoredRow whole = table.lock(jdbc, row.name(), row.id());
+    CallRecord record = whole == null ? null : CallRecord.read(whole.data());
+    return record != null && record.line() != null;
   }
 
   /**

@@ -59,10 +59,13 @@ public final class Lines {
 
   /** MySQL has no sequences, so a table that stays empty does the counting. */
   private static long nextAutoIncrement(JdbcTemplate jdbc, String positions) {
+    // The application may yet ask its connection for the id of its own last insert.
+    Object callersId = jdbc.queryForObject("select last_insert_id()", Object.class);
     jdbc.update("insert into " + positions + " values (null)");
     long position =
         Objects.requireNonNull(jdbc.queryForObject("select last_insert_id()", Long.class));
     jdbc.update("delete from " + positions + " where line_position = ?", position);
+    jdbc.queryForList("select last_insert_id(?)", callersId);
     return position;
   }
 

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,6 +86,9 @@ public final class FairTurns {
   private final Map<String, KeyRotation> rotations = new LinkedHashMap<>();
   private final List<Turn> open = new ArrayList<>();
 
+  /** The lanes for which a place may have been kept since the latest claim. */
+  private final List<Lane> offeredPlaces = new ArrayList<>();
+
   /** Null after a failure, which may have left the lanes half changed. They are then made anew. */
   private @Nullable Discovery discovery;
 
@@ -141,8 +145,13 @@ public final class FairTurns {
 
   // For the thread that claims.
 
-  /** Claims a row that is due at the given time for each free thread, as far as there are any. */
-  public List<Turn> claim(Instant now) {
+  /**
+   * Claims a due row for each free thread, as far as there are any.
+   *
+   * @param time says up to when rows are due. It is asked after the messages have been read, or a
+   *     row that was offered in between would be looked for too early, and then forgotten
+   */
+  public List<Turn> claim(Supplier<Instant> time) {
     Discovery search = discovery == null ? restart() : discovery;
     discovery = null;
     List<Turn> claimed = new ArrayList<>();
@@ -151,12 +160,14 @@ public final class FairTurns {
       for (Consumer<Discovery> message; (message = messages.poll()) != null; ) {
         message.accept(search);
       }
+      Instant now = time.get();
       search.look(now, hasFreeThread() && hasLanesToAsk());
       reconsiderHoldsIfDue();
       for (Map<Lane, Share> shares; !(shares = shareOutThreads()).isEmpty(); ) {
         surroundings.beforeClaim();
         shares.forEach((lane, share) -> claim(lane, share, now, claimed));
       }
+      giveBackUnusedPlaces();
       discovery = search;
     } catch (RuntimeException failure) {
       if (claimed.isEmpty()) {
@@ -288,6 +299,7 @@ public final class FairTurns {
     long now = System.nanoTime();
     Hold hold = Objects.requireNonNullElse(ready.hold(), Hold.of(Hold.Reason.NO_PLACE));
     lane.hold = hold;
+    lane.lastHeld = Instant.now();
     lane.heldSince = lane.heldSince == null ? now : lane.heldSince;
     if (hold.remaining() != null) {
       long left = Math.min(Durations.nanos(hold.remaining()), LONGEST_UNASKED);
@@ -300,8 +312,28 @@ public final class FairTurns {
     if (lane.key == null && lane.keyColumn != null) {
       lane.key = rows.keyOf(lane.name.name(), lane.keyColumn);
     }
-    Lane.LimitsKey limitsKey = lane.limitsKey;
-    return lane.name.engine().readiness(lane.key, () -> send(search -> reconsider(limitsKey)));
+    return lane.name.engine().readiness(lane.key, () -> send(search -> limitsChanged(lane)));
+  }
+
+  /** A place has been kept for the lane, or its circuit has closed. */
+  private void limitsChanged(Lane lane) {
+    offeredPlaces.add(lane);
+    reconsider(lane.limitsKey);
+  }
+
+  /** If a call could have had a thread and none was claimed, waiting callers get the place. */
+  private void giveBackUnusedPlaces() {
+    for (Lane lane : offeredPlaces) {
+      boolean hadRoom =
+          hasFreeThread()
+              && (!lane.name.transactional() || runningTransactions() < capacity.transactions());
+      if (hadRoom
+          && open.stream()
+              .noneMatch(turn -> !turn.admitted && turn.lane.limitsKey.equals(lane.limitsKey))) {
+        lane.name.engine().giveBackKeptPlace(lane.key);
+      }
+    }
+    offeredPlaces.clear();
   }
 
   private void claim(Lane lane, Share share, Instant now, List<Turn> claimed) {
@@ -309,6 +341,7 @@ public final class FairTurns {
         lane.isOfExpiredCalls()
             ? rows.claimExpired(lane.name.name(), now, share.wanted)
             : rows.claim(lane.queue(share.stage), now, share.wanted);
+    lane.lastServed = share.stage;
     for (StoredRow row : found) {
       var turn = new Turn(row, lane, this);
       open.add(turn);

@@ -3,6 +3,7 @@ package dev.retry.durable.internal.turn;
 import dev.retry.durable.internal.store.DueRows.Queue;
 import dev.retry.durable.internal.store.Stage;
 import dev.retry.internal.limit.Hold;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,11 @@ final class Lane {
   /** Since when a limit has kept the lane waiting, apart from probes. Null if none has. */
   @Nullable Long heldSince;
 
-  private Stage lastServed = STAGES[STAGES.length - 1];
+  /** When the lane was last found to be held. Null if it never was. */
+  @Nullable Instant lastHeld;
+
+  /** The stage of the latest claim. A lane that is only asked does not use up a stage's turn. */
+  Stage lastServed = STAGES[STAGES.length - 1];
 
   Lane(DurableName name, @Nullable String keyColumn) {
     this.name = name;
@@ -57,7 +62,6 @@ final class Lane {
     for (int i = 1; i <= STAGES.length; i++) {
       Stage stage = STAGES[(lastServed.ordinal() + i) % STAGES.length];
       if (stages.contains(stage) && (retriesMayStart || stage == Stage.FIRST_ATTEMPT)) {
-        lastServed = stage;
         return stage;
       }
     }

@@ -136,6 +136,12 @@ public final class StallWarnings {
         rotation.sort(lane);
         continue;
       }
+      // Calls that only queue for a moment each keep a lane waiting for as long as they come.
+      boolean queues =
+          hold.reason() == Hold.Reason.NO_PLACE || hold.reason() == Hold.Reason.NO_TURN;
+      if (queues && !hasRowDueFor(lane, patience.forHolds())) {
+        continue;
+      }
       quietUntilByName.put(name, now + BETWEEN_WARNINGS.toNanos());
       Logs.RETRY.warn(
           "Durable calls of \"%s\"%s have been held for over %s, because %s. %s"

@@ -1,5 +1,6 @@
 package dev.retry.durable.internal.turn;
 
+import dev.retry.durable.internal.store.Stage;
 import dev.retry.durable.internal.store.StoredRow;
 
 /**
@@ -12,6 +13,7 @@ public final class Turn {
   final long claimedAt = System.nanoTime();
   private final StoredRow row;
   private final FairTurns turns;
+  private final boolean wasHeld;
 
   volatile boolean begun;
   volatile boolean admitted;
@@ -21,10 +23,21 @@ public final class Turn {
     this.row = row;
     this.lane = lane;
     this.turns = turns;
+    this.wasHeld =
+        row.stage() == Stage.HELD_RETRY
+            || (lane.lastHeld != null && row.due().isBefore(lane.lastHeld));
   }
 
   public StoredRow row() {
     return row;
+  }
+
+  /**
+   * Whether the call has been held since it fell due. Its stage does not always tell, because a
+   * recovered row and a retry that the first release wrote go with the first attempts.
+   */
+  public boolean wasHeld() {
+    return wasHeld;
   }
 
   /** A thread has taken this turn up. */
