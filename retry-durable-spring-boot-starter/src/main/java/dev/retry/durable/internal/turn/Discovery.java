@@ -32,12 +32,17 @@ final class Discovery {
   private Instant seenUpTo = Instant.now();
   private boolean askedToScanAll = true;
 
-  Discovery(CallTable table, DueRows rows, Map<String, KeyRotation> rotations, Duration poll) {
+  Discovery(
+      CallTable table,
+      DueRows rows,
+      Map<String, KeyRotation> rotations,
+      Duration poll,
+      long longestRestNanos) {
     this.table = table;
     this.rows = rows;
     this.rotations = rotations;
     this.pollNanos = poll.toNanos();
-    this.all = new DueScan(rows);
+    this.all = new DueScan(rows, longestRestNanos);
     this.recent = new DueScan(rows);
   }
 

@@ -20,13 +20,22 @@ final class DueScan {
   /** A scan takes at most one part in so many of the time. */
   private static final int REST = 40;
 
+  private static final long LONGEST_SMALL_REST = Duration.ofMillis(50).toNanos();
+
   private final DueRows rows;
+  private final long longestRestNanos;
   private @Nullable Instant position;
   private Instant end = BEGINNING;
   private long cost;
   private long restsUntil = System.nanoTime();
 
+  /** A scan whose rest has no limit. */
   DueScan(DueRows rows) {
+    this(rows, Long.MAX_VALUE);
+  }
+
+  DueScan(DueRows rows, long longestRestNanos) {
+    this.longestRestNanos = longestRestNanos;
     this.rows = rows;
   }
 
@@ -56,7 +65,7 @@ final class DueScan {
     boolean inOneStep = cost == 0 && span.isLast();
     cost += now - start;
     // A small scan may have been slow for reasons of the moment, such as a wait for a connection.
-    restsUntil = now + (inOneStep ? Math.min(REST * cost, 50_000_000) : REST * cost);
+    restsUntil = now + Math.min(REST * cost, inOneStep ? LONGEST_SMALL_REST : longestRestNanos);
     position = span.isLast() ? null : span.end();
     span.queues().forEach(queue -> found.accept(queue, from));
   }

@@ -200,7 +200,7 @@ public final class FairTurns {
     names.forEach(name -> rotations.put(name.name(), new KeyRotation(name, rows)));
     open.forEach(turn -> turn.lane.running = 0);
     open.forEach(turn -> rotationOf(turn.lane).adopt(turn.lane));
-    return new Discovery(table, rows, rotations, poll);
+    return new Discovery(table, rows, rotations, poll, recoverAfterNanos / 2);
   }
 
   private void collectEndedTurns() {
