@@ -10,6 +10,7 @@ import dev.retry.durable.internal.store.StoredRow;
 import dev.retry.spring.config.Logs;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -66,7 +67,7 @@ final class Housekeeping {
   void advancePending() {
     advancing.lock();
     try {
-      for (Line line : linesToAdvance) {
+      for (Line line : new ArrayList<>(linesToAdvance)) {
         linesToAdvance.remove(line);
         advance(line);
       }
@@ -131,7 +132,7 @@ final class Housekeeping {
 
   /** Marks one batch of each queue, so that a large one delays no other. Returns if any is left. */
   boolean markPending() {
-    for (Queue retries : retriesToMark) {
+    for (Queue retries : new ArrayList<>(retriesToMark)) {
       retriesToMark.remove(retries);
       if (markHeld(retries)) {
         retriesToMark.add(retries);

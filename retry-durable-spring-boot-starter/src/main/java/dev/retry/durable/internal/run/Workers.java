@@ -19,6 +19,7 @@ import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.RetriedMethods;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -226,7 +227,7 @@ public final class Workers implements SmartLifecycle {
 
   /** A heartbeat tells whether the cancelled row was the one that is running here. */
   private boolean followUp() {
-    for (ClaimedRow claim : cancelled) {
+    for (ClaimedRow claim : new ArrayList<>(cancelled)) {
       cancelled.remove(claim);
       runner.heartbeats.send(claim);
     }

@@ -120,15 +120,15 @@ public final class DueRows {
     if (!KeyColumn.isDigest(keyColumn)) {
       return keyColumn;
     }
-    List<@Nullable CallRecord> found =
+    List<byte[]> found =
         database.alone(
             jdbc ->
                 jdbc.query(
                     "select task_data from %s where call_key = ? and task_name = ?%s"
                         .formatted(table.name(), table.limit(1)),
                     table.values(keyColumn, name),
-                    (row, number) -> CallRecord.read(row.getBytes(1))));
-    CallRecord record = found.isEmpty() ? null : found.get(0);
+                    (row, number) -> Objects.requireNonNullElse(row.getBytes(1), new byte[0])));
+    CallRecord record = found.isEmpty() ? null : CallRecord.read(found.get(0));
     return Objects.requireNonNullElse(record == null ? null : record.key(), keyColumn);
   }
 

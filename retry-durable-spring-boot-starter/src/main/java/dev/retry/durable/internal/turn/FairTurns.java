@@ -163,7 +163,7 @@ public final class FairTurns {
       Instant now = time.get();
       search.look(now, hasFreeThread() && hasLanesToAsk());
       reconsiderHoldsIfDue();
-      for (Map<Lane, Share> shares; !(shares = shareOutThreads()).isEmpty(); ) {
+      for (var shares = shareOutThreads(); !shares.isEmpty(); shares = shareOutThreads()) {
         surroundings.beforeClaim();
         shares.forEach((lane, share) -> claim(lane, share, now, claimed));
       }
