@@ -23,7 +23,8 @@ import org.openqa.selenium.logging.LogType;
 /** Headless Chromium from the PATH. Each step waits until the page lets it succeed. */
 final class Browser implements AutoCloseable {
 
-  private static final Duration PATIENCE = Duration.ofSeconds(40);
+  /** This is longer than the minute for which the counter of stored calls may rest. */
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private final ChromeDriver driver;
 

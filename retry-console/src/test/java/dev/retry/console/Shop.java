@@ -39,6 +39,13 @@ final class Shop implements AutoCloseable {
     "retry.strategies.mail.max-attempts=2",
   };
 
+  /** Boot 4 cannot choose between Tomcat and Netty for a reactive management port. */
+  private static final List<String> WITHOUT_DURABLE_OR_REACTIVE_TOMCAT =
+      List.of(
+          "dev.retry.durable.internal.autoconfigure.DurableAutoConfiguration",
+          "org.springframework.boot.tomcat.autoconfigure.reactive.TomcatReactiveWebServerAutoConfiguration",
+          "org.springframework.boot.tomcat.autoconfigure.actuate.web.server.TomcatReactiveManagementContextAutoConfiguration");
+
   @EnableAutoConfiguration
   @Import({Stock.class, Protection.OnServlets.class, Protection.OnWebFlux.class})
   static class Application {}
@@ -101,7 +108,8 @@ final class Shop implements AutoCloseable {
         new SpringApplicationBuilder(Application.class)
             .properties(DEFAULTS)
             .properties(
-                "spring.autoconfigure.exclude=dev.retry.durable.internal.autoconfigure.DurableAutoConfiguration")
+                "spring.autoconfigure.exclude="
+                    + String.join(",", WITHOUT_DURABLE_OR_REACTIVE_TOMCAT))
             .properties(properties));
   }
 
