@@ -31,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -127,7 +128,7 @@ abstract class RunningOnAnyDatabase extends WithHooks {
           if (!running.add(line)) {
             overlaps.add(call);
           }
-          Thread.yield();
+          LockSupport.parkNanos(1_000_000); // An overlap needs some time to show.
           running.remove(line);
           if (random.nextInt(5) == 0) {
             throw new IOException();
