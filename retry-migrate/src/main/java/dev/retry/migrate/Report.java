@@ -133,7 +133,12 @@ record Report(
     add(
         items,
         "Where no recovery method fits, the caller of %s gets the failure itself and not ExhaustedRetryException.",
-        sites(site -> site.fallback() != null && site.fallback().hasGaps()));
+        plan.conversions().stream()
+            .filter(one -> !one.throwsExhausted())
+            .flatMap(one -> one.sites().stream())
+            .filter(RetrySite::hasGaps)
+            .map(RetrySite::name)
+            .toList());
     if (plan.sites().stream().anyMatch(RetrySite::isTransactional)) {
       items.add(
           "A database failure inside the caller's transaction is not retried, since that transaction can no longer commit.");

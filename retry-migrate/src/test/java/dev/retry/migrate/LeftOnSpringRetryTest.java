@@ -91,10 +91,6 @@ class LeftOnSpringRetryTest {
             "import org.springframework.retry.support.RetrySynchronizationManager;\nclass Context { @Retryable Object a() { return RetrySynchronizationManager.getContext(); } }"),
         new Case("Reflected", "Retryable.class", "class Reflected { @Retryable void a() {} }"),
         new Case(
-            "Exhausted",
-            "ExhaustedRetryException",
-            "class Exhausted { @Retryable void a() {} @Recover void b(IOException e) {} }"),
-        new Case(
             "ByHand", "its own application context", "class ByHand { @Retryable void a() {} }"));
   }
 
@@ -114,9 +110,6 @@ class LeftOnSpringRetryTest {
             TEST + "ATest.java",
             Workspace.IMPORTS
                 + "class ATest { Object a = Reflected.class.getAnnotation(Retryable.class); }")
-        .with(
-            TEST + "BTest.java",
-            "package shop;\nimport org.springframework.retry.ExhaustedRetryException;\nclass BTest { Exhausted a; ExhaustedRetryException e; }")
         .with(
             TEST + "CTest.java",
             Workspace.IMPORTS

@@ -90,6 +90,14 @@ class WholeProjectTest {
   }
 
   @Test
+  void anAnnotationOnAPrivateMethodIsRemovedEvenWithoutEnableRetry() {
+    workspace.with(MAIN + "Shop.java", Workspace.APPLICATION.replace("@EnableRetry", ""));
+    workspace.withClass("Rates", RATES.replace("void", "private void")).migrate();
+    assertThat(workspace.source("Rates")).doesNotContain("@Retryable");
+    assertThat(workspace.report()).contains("Rates.get is private");
+  }
+
+  @Test
   void retriesThatDependOnAProfileAreLeft() {
     workspace.with(MAIN + "Shop.java", Workspace.APPLICATION.replace("@EnableRetry", ""));
     workspace.withClass("Switch", "@Profile(\"!test\") @EnableRetry class Switch {}");
@@ -140,6 +148,27 @@ class WholeProjectTest {
         .containsOnlyOnce("retry-spring-boot-starter")
         .doesNotContain("spring-retry");
     assertThat(workspace.source("Shop")).doesNotContain("EnableRetry");
+  }
+
+  @Test
+  void anEnablerThatATestLooksForStays() {
+    workspace
+        .with(
+            Workspace.TEST + "ShopTest.java",
+            Workspace.IMPORTS
+                + "class ShopTest { Object found = Shop.class.getAnnotation(EnableRetry.class); }")
+        .migrate();
+    assertThat(workspace.source("Rates")).contains("@Retryable(\"rates\")");
+    assertThat(workspace.source("Shop")).contains("@EnableRetry");
+    assertThat(workspace.text("pom.xml")).contains(">spring-retry<");
+  }
+
+  @Test
+  void aTestWithSettingsFromOutsideTheBuildLeavesTheClasses() {
+    workspace.with(
+        Workspace.TEST + "ShopTest.java",
+        "class ShopTest { String setting = \"spring.config.location=file:shop.yml\"; }");
+    assertLeftBecause("sets spring.config.location");
   }
 
   @Test

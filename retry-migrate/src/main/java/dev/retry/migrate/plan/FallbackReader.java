@@ -9,6 +9,9 @@ import dev.retry.migrate.source.TypeRelations;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.openrewrite.java.JavaIsoVisitor;
@@ -56,19 +59,19 @@ final class FallbackReader {
         recoverName.isEmpty()
             ? byDistance(candidates, declared)
             : byName(candidates, declared, recoverName);
-    for (Branch branch : branches) {
-      RecoverMethod recovery = branch.recovery();
-      project.subtypesOf(host).stream()
-          .flatMap(type -> type.methods().stream())
-          .filter(
-              method ->
-                  recovery != null
-                      && method.overrides(recovery.method())
-                      && method.isPublic()
-                      && method.tree().getBody() != null)
-          .forEach(FallbackReader::requireNoAdvice);
-    }
-    return new RecoveryChoice(declared, branches, retryable.list(JavaType.class, "notRecoverable"));
+    Set<RecoverMethod> advised =
+        branches.stream()
+            .map(Branch::recovery)
+            .filter(Objects::nonNull)
+            .filter(
+                recovery ->
+                    project.subtypesOf(host).stream()
+                        .flatMap(type -> type.methods().stream())
+                        .filter(method -> method.overrides(recovery.method()))
+                        .anyMatch(FallbackReader::reliesOnAdvice))
+            .collect(Collectors.toSet());
+    return new RecoveryChoice(
+        declared, branches, retryable.list(JavaType.class, "notRecoverable"), advised);
   }
 
   boolean isRecover(DeclaredMethod method) {
@@ -222,19 +225,17 @@ final class FallbackReader {
   }
 
   /** spring-retry calls a public recovery method through the proxy, and Retry calls the bean. */
-  private static void requireNoAdvice(DeclaredMethod method) {
+  private static boolean reliesOnAdvice(DeclaredMethod method) {
+    if (!method.isPublic()
+        || method.tree().getBody() == null
+        || method.has(J.Modifier.Type.Static)) {
+      return false;
+    }
     Stream<String> onMethod = names(method.annotations()).filter(name -> !name.matches(NO_ADVICE));
     Stream<String> onClass =
         names(method.owner().annotations()).filter(name -> name.matches(ADVICE));
-    Stream.concat(onMethod, onClass)
-        .filter(name -> !name.endsWith(".Transactional") || usesItsBean(method))
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw new NotConvertible(
-                  "@%s applies to the recovery method %s, and would not apply to a fallback"
-                      .formatted(TypeRelations.simpleName(name), method.fullName()));
-            });
+    return Stream.concat(onMethod, onClass)
+        .anyMatch(name -> !name.endsWith(".Transactional") || usesItsBean(method));
   }
 
   /**
@@ -258,7 +259,11 @@ final class FallbackReader {
       @Override
       public J.MethodInvocation visitMethodInvocation(J.MethodInvocation call, List<J> found) {
         JavaType.Method called = call.getMethodType();
-        if (call.getSelect() == null && (called == null || !called.hasFlags(Flag.Static))) {
+        boolean isOnThis =
+            call.getSelect() == null
+                || (call.getSelect() instanceof J.Identifier name
+                    && name.getSimpleName().matches("this|super"));
+        if (isOnThis && (called == null || !called.hasFlags(Flag.Static))) {
           found.add(call);
         }
         return super.visitMethodInvocation(call, found);

@@ -69,7 +69,7 @@ final class FamilyReader {
     if (!sites.isEmpty()) {
       family.members().forEach(this::requireProxy);
     }
-    return new Conversion(family, sites, unreachable);
+    return new Conversion(family, sites, unreachable, false);
   }
 
   private static void requireTypes(DeclaredType type) {
@@ -166,6 +166,9 @@ final class FamilyReader {
       requireSameTreatment(method);
       // spring-retry reads the attribute "recover" only from an annotation on the method.
       fallback = fallbacks.read(method, retryable, isOnMethod ? retryable.text("recover") : "");
+      if (fallback != null && fallback.needsProxy()) {
+        requireOneClassProxy(fallback.retried().owner());
+      }
     }
     OldPolicy policy =
         PolicyReader.read(
@@ -179,6 +182,20 @@ final class FamilyReader {
             policy,
             fallback,
             isTransactional(owner, method)));
+  }
+
+  /** A fallback finds its bean's proxy by the class, so that class must have exactly one bean. */
+  private void requireOneClassProxy(DeclaredType type) {
+    if (!type.isConcrete()
+        || !AnnotationLookup.isPresent(type.type(), "org.springframework.stereotype.Component")
+        || type.annotation("org.springframework.context.annotation.Scope").isPresent()
+        || project.subtypesOf(type).size() > 1
+        || mayUseInterfaceProxy(type)) {
+      throw new NotConvertible(
+          "advice such as @Transactional applies to a recovery method of "
+              + type.name()
+              + ", and a fallback can find the proxy for it only in a singleton component without subclasses");
+    }
   }
 
   private Stream<DeclaredMethod> relativesOf(DeclaredMethod method) {
@@ -198,6 +215,8 @@ final class FamilyReader {
 
   private static boolean has(DeclaredMethod method, String annotation) {
     return method.annotation(annotation).isPresent()
+        || method.annotations().stream()
+            .anyMatch(one -> AnnotationLookup.isPresent(one.getType(), annotation))
         || AnnotationLookup.isPresent(method.owner().type(), annotation);
   }
 

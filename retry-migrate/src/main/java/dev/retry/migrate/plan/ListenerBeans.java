@@ -24,11 +24,11 @@ final class ListenerBeans {
   private static final String LISTENER = "org.springframework.retry.RetryListener";
   private static final Pattern MORE_THAN_WATCHING =
       Pattern.compile(
-          "\\b(?:setExhaustedOnly|setAttribute|getParent|onSuccess|MethodInvocationRetry\\w+|MetricsRetryListener|StatisticsListener)\\b"
+          "\\b(?:setExhaustedOnly|setAttribute|getParent|MethodInvocationRetry\\w+|MetricsRetryListener|StatisticsListener)\\b"
               + "|\\bgetAttribute\\((?!\\s*(?:(?:RetryContext\\.)?NAME|\"context\\.name\")\\s*\\))");
   private static final Pattern HARMLESS_IN_OPEN =
       Pattern.compile(
-          "(?si)return\\s+true|(return\\s+)?(RetryListener\\.)?super\\.open\\(.*|(log(ger)?|System\\.(out|err))\\..*");
+          "(?si)(final\\s+)?String\\s+\\w+\\s*=.*|return\\s+true|(return\\s+)?(RetryListener\\.)?super\\.open\\(.*|(log(ger)?|System\\.(out|err))\\..*");
 
   private final Project project;
   private final List<DeclaredType> declarers;
@@ -112,15 +112,14 @@ final class ListenerBeans {
           file.code()
               .substring(file.start(body), file.end(body))
               .replaceAll("super\\.\\w+\\(.*?\\)", "");
-      String operation =
-          ((J.VariableDeclarations) callback.getParameters().get(1))
-              .getVariables()
-              .get(0)
-              .getSimpleName();
-      if (Pattern.compile("\\b(throw\\s|" + Pattern.quote(operation) + "\\s*[.,)])")
+      if (Pattern.compile("\\b(throw\\s|" + parameterName(callback, 1) + "\\s*[.,)])")
           .matcher(code)
           .find()) {
         refuse(file, "throws, or uses its RetryCallback");
+      }
+      if (callback.getSimpleName().equals("onSuccess")
+          && Pattern.compile("\\b" + parameterName(callback, 2) + "\\b").matcher(code).find()) {
+        refuse(file, "reads the result in its method onSuccess");
       }
       if (callback.getSimpleName().equals("open")
           && !body.getStatements().stream()
@@ -130,13 +129,21 @@ final class ListenerBeans {
     }
   }
 
+  /** Returns the name as a regular expression. */
+  private static String parameterName(J.MethodDeclaration callback, int index) {
+    var parameter =
+        (J.VariableDeclarations)
+            callback.getParameters().get(Math.min(index, callback.getParameters().size() - 1));
+    return Pattern.quote(parameter.getVariables().get(0).getSimpleName());
+  }
+
   private static List<J.MethodDeclaration> callbacksIn(JavaFile file) {
     List<J.MethodDeclaration> callbacks = new ArrayList<>();
     new JavaIsoVisitor<List<J.MethodDeclaration>>() {
       @Override
       public J.MethodDeclaration visitMethodDeclaration(
           J.MethodDeclaration method, List<J.MethodDeclaration> found) {
-        if (method.getSimpleName().matches("open|onError|close")
+        if (method.getSimpleName().matches("open|onSuccess|onError|close")
             && method.getParameters().size() > 1
             && file.textOf(method.getParameters().get(0)).contains("RetryContext")) {
           found.add(method);

@@ -28,7 +28,8 @@ public record Plan(
       try {
         Conversion conversion = FamilyReader.read(project, family, listeners);
         surroundings.check(conversion);
-        conversions.add(conversion);
+        conversions.add(
+            surroundings.expectExhausted(conversion) ? conversion.throwingExhausted() : conversion);
       } catch (NotConvertible reason) {
         left.put(family, String.valueOf(reason.getMessage()));
       }

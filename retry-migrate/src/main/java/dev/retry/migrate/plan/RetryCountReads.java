@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The places where a retried method uses spring-retry's context only to count its attempts, which
@@ -46,14 +47,30 @@ public record RetryCountReads(List<MatchResult> variables, List<Use> uses) {
         Pattern.compile(
             "(?<![\\w.])(?:%1$s|(?:Objects\\s*\\.)?requireNonNull\\(\\s*%1$s\\s*\\))\\s*(?:([!=])=\\s*null\\b|\\.getRetryCount\\(\\))"
                 .formatted(context));
-    return find(use, method).stream()
-        .map(
-            found ->
-                new Use(
-                    found.start(),
-                    found.end(),
-                    found.group(1) == null ? "(%s - 1)" : "%s " + found.group(1) + "= 0"))
-        .toList();
+    Pattern optional =
+        Pattern.compile(
+            "(?<![\\w.])Optional\\s*\\.ofNullable\\(\\s*%s\\s*\\)\\s*\\.map\\(\\s*(?:RetryContext::getRetryCount|(\\w+)\\s*->\\s*\\1\\.getRetryCount\\(\\)(\\s*\\+\\s*1)?)\\s*\\)"
+                .formatted(context));
+    Stream<Use> inOptionals =
+        find(optional, method).stream()
+            .map(
+                found ->
+                    new Use(
+                        found.start(),
+                        found.end(),
+                        "Optional.of(%s).filter(attemptNumber -> attemptNumber > 0)"
+                            + (found.group(2) == null
+                                ? ".map(attemptNumber -> attemptNumber - 1)"
+                                : "")));
+    Stream<Use> plain =
+        find(use, method).stream()
+            .map(
+                found ->
+                    new Use(
+                        found.start(),
+                        found.end(),
+                        found.group(1) == null ? "(%s - 1)" : "%s " + found.group(1) + "= 0"));
+    return Stream.concat(plain, inOptionals).toList();
   }
 
   private static List<MatchResult> find(Pattern pattern, DeclaredMethod method) {

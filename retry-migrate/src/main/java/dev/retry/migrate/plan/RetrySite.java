@@ -38,6 +38,11 @@ public record RetrySite(
     return method != null && method.annotation(SpringRetry.RETRYABLE).isEmpty();
   }
 
+  /** Whether spring-retry throws {@code ExhaustedRetryException} for some failures. */
+  public boolean hasGaps() {
+    return fallback != null && fallback.hasGaps();
+  }
+
   /** Whether some failure is answered by a recovery method. */
   public boolean recovers() {
     return fallback != null

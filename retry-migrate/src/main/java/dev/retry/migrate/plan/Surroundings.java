@@ -1,5 +1,6 @@
 package dev.retry.migrate.plan;
 
+import dev.retry.migrate.project.OwnSettings;
 import dev.retry.migrate.project.Project;
 import dev.retry.migrate.project.SourceSet;
 import dev.retry.migrate.source.CodeFile;
@@ -16,12 +17,12 @@ final class Surroundings {
 
   private static final Pattern REFLECTION =
       Pattern.compile(
-          "\\b(?:Retryable|Recover|Backoff|EnableRetry)(?:\\.|::)class\\b|\\bAnnotationAwareRetryOperationsInterceptor\\b|retry\\.annotation\\.RetryConfiguration\\b|retry\\.interceptor\\.Retryable\\b");
+          "\\b(?:Retryable|Recover|Backoff)(?:\\.|::)class\\b|\\bAnnotationAwareRetryOperationsInterceptor\\b|retry\\.annotation\\.RetryConfiguration\\b|retry\\.interceptor\\.Retryable\\b");
   private static final Pattern OWN_CONTEXT =
       Pattern.compile("\\bnew\\s+AnnotationConfig\\w*ApplicationContext\\b");
-  private static final Pattern OTHER_SETTINGS =
-      Pattern.compile("spring\\.config\\.(?:location|name)\\b");
-  private static final Pattern GIVING_UP = Pattern.compile("\\b(?:Exhausted)?RetryException\\b");
+  private static final Pattern GIVING_UP =
+      Pattern.compile(
+          "springframework\\.retry\\.(?:\\*(?s:.*)\\b)?(?:Exhausted)?RetryException\\b");
   private static final Pattern INTERRUPTED = Pattern.compile("\\bBackOffInterruptedException\\b");
   private static final Pattern CONTEXT =
       Pattern.compile(
@@ -43,8 +44,10 @@ final class Surroundings {
 
   void check(Conversion conversion) {
     Family family = conversion.family();
-    for (JavaFile file : family.files()) {
-      checkApplications(project.homeOf(file));
+    family.files().forEach(file -> requireNoModuleInfo(project.homeOf(file)));
+    // Annotations that never worked need neither settings nor @EnableRetry to be removed.
+    if (!conversion.sites().isEmpty()) {
+      family.files().forEach(file -> checkApplications(project.homeOf(file)));
     }
     SourceSet home = project.homeOf(family.files().get(0));
     for (DeclaredType declarer : declarersOfSleepers) {
@@ -64,7 +67,7 @@ final class Surroundings {
 
   private void checkFile(CodeFile file, Conversion conversion) {
     Family family = conversion.family();
-    if (find(file, "spring.config.", OTHER_SETTINGS).isPresent()
+    if (!OwnSettings.of(file, project.homeOf(file)).isComplete()
         && project.homeOf(file).sees(project.homeOf(family.files().get(0)))) {
       throw new NotConvertible(
           file.fileName()
@@ -89,26 +92,8 @@ final class Surroundings {
           file.fileName()
               + " uses it together with spring-retry's annotations, and the recipe converts only Java");
     }
-    boolean hasGaps =
-        conversion.sites().stream()
-            .anyMatch(site -> site.fallback() != null && site.fallback().hasGaps());
-    Optional<String> used =
-        find(file, "", REFLECTION)
-            .or(() -> find(file, "", INTERRUPTED))
-            .or(
-                () ->
-                    find(file, "", GIVING_UP)
-                        .filter(
-                            name ->
-                                hasGaps
-                                    && file.code()
-                                        .matches(
-                                            "(?s).*springframework\\.retry\\.(\\*|"
-                                                + name
-                                                + ").*")));
-    if (used.isPresent()
-        && concerns(file, family)
-        && (!usesTemplate(file) || mentions(file, family))) {
+    Optional<String> used = find(file, "", REFLECTION).or(() -> find(file, "", INTERRUPTED));
+    if (used.isPresent() && isAboutAnnotatedCalls(file, family)) {
       throw new NotConvertible(file.fileName() + " relies on spring-retry's " + used.get());
     }
     if (readsContext(file, conversion)
@@ -117,6 +102,22 @@ final class Surroundings {
           file.fileName()
               + " reads RetrySynchronizationManager, which has no context inside a call of Retry. Use Retries.currentAttempt() there");
     }
+  }
+
+  /** Whether some code catches or asserts what spring-retry throws if no recovery method fits. */
+  boolean expectExhausted(Conversion conversion) {
+    Family family = conversion.family();
+    SourceSet home = project.homeOf(family.files().get(0));
+    return conversion.sites().stream().anyMatch(RetrySite::hasGaps)
+        && project
+            .code()
+            .filter(file -> file.matches(SpringRetry.ANY_CLASS) && file.matches(GIVING_UP))
+            .filter(file -> project.runTogether(project.homeOf(file), home))
+            .anyMatch(file -> isAboutAnnotatedCalls(file, family));
+  }
+
+  private boolean isAboutAnnotatedCalls(CodeFile file, Family family) {
+    return concerns(file, family) && (!usesTemplate(file) || mentions(file, family));
   }
 
   private static Optional<String> find(CodeFile file, String hint, Pattern pattern) {
@@ -132,9 +133,7 @@ final class Surroundings {
   /** Whether the file does more with the context than count attempts inside a retried method. */
   private static boolean readsContext(CodeFile file, Conversion conversion) {
     long counts =
-        conversion.sites().stream()
-            .flatMap(RetrySite::coveredMethods)
-            .distinct()
+        conversion.methodsInAttempts().stream()
             .filter(method -> method.file().equals(file))
             .mapToLong(RetryCountReads::lookUpsReplacedIn)
             .sum();
@@ -168,11 +167,14 @@ final class Surroundings {
         .anyMatch(other -> isEnabler(other) && file.mentions(other.mainClassName()));
   }
 
-  /** Requires that the code runs in applications of this build, and is retried in all of them. */
-  private void checkApplications(SourceSet home) {
+  private static void requireNoModuleInfo(SourceSet home) {
     if (home.code().stream().anyMatch(file -> file.fileName().equals("module-info.java"))) {
       throw new NotConvertible("its module has a module-info.java, which the recipe does not edit");
     }
+  }
+
+  /** Requires that the code runs in applications of this build, and is retried in all of them. */
+  private void checkApplications(SourceSet home) {
     List<SourceSet> runners =
         home.isTest()
             ? List.of(home)

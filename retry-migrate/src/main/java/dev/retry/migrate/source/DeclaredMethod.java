@@ -23,6 +23,12 @@ public record DeclaredMethod(DeclaredType owner, J.MethodDeclaration tree) {
     return owner.file();
   }
 
+  /** Whether its code has this name as a whole word. */
+  public boolean mentions(String name) {
+    return CodeFile.countWord(file().code().substring(file().start(tree), file().end(tree)), name)
+        > 0;
+  }
+
   public boolean has(J.Modifier.Type modifier) {
     return tree.hasModifier(modifier);
   }

@@ -106,7 +106,7 @@ public final class JavaFile extends CodeFile {
     String simpleName = className.substring(dot + 1);
     String home = className.substring(0, Math.max(dot, 0));
     List<String> imports = Imports.namesIn(code());
-    if (imports.contains(className)) {
+    if (imports.contains(className) || newImports.contains(className)) {
       return simpleName;
     }
     if (imports.stream().anyMatch(name -> name.endsWith("." + simpleName))

@@ -98,7 +98,7 @@ public final class BeanWriter {
       List<String> listeners = named.policy().listeners();
       if (listeners != null) {
         members.add(
-            "@Bean\ndev.retry.RetryListener %sRetryListener(ListableBeanFactory factory) {\n  return forwardToSpringRetry(\"%s\", factory, List.of(%s));\n}\n"
+            "@Bean\ndev.retry.RetryListener %sEventsToSpringRetry(ListableBeanFactory factory) {\n  return forwardToSpringRetry(\"%s\", factory, List.of(%s));\n}\n"
                 .formatted(
                     javaName(named),
                     named.name(),

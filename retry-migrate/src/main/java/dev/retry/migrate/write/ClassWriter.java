@@ -68,12 +68,11 @@ public final class ClassWriter {
     Family family = conversion.family();
     var fallbacks = new FallbackWriter(project, conversion);
     for (RetrySite site : conversion.sites()) {
-      annotate(site, site.recovers() ? Optional.of(fallbacks.write(site)) : Optional.empty());
+      annotate(
+          site,
+          conversion.needsFallback(site) ? Optional.of(fallbacks.write(site)) : Optional.empty());
     }
-    conversion.sites().stream()
-        .flatMap(RetrySite::coveredMethods)
-        .distinct()
-        .forEach(ClassWriter::replaceRetryCounts);
+    conversion.methodsInAttempts().forEach(ClassWriter::replaceRetryCounts);
     conversion.unreachable().forEach(ClassWriter::removeUnreachable);
     for (DeclaredMethod recover : family.methodsWith(SpringRetry.RECOVER)) {
       recover.file().remove(recover.annotation(SpringRetry.RECOVER).orElseThrow());

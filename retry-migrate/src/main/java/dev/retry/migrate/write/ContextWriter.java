@@ -37,6 +37,8 @@ public final class ContextWriter {
   private static final String READS_SETTINGS =
       "org.springframework.boot.test.context.ConfigDataApplicationContextInitializer";
   private static final String TEST = "org.springframework.test.context.";
+  private static final Pattern LOOKS_FOR_ENABLER =
+      Pattern.compile("\\bEnableRetry(\\.|::)class\\b");
   private static final Pattern RUNNER =
       Pattern.compile("new\\s+(?:Web|ReactiveWeb)?ApplicationContextRunner\\(\\s*\\)");
 
@@ -59,7 +61,7 @@ public final class ContextWriter {
     List<SourceSet> stillAnnotated =
         project
             .code()
-            .filter(ContextWriter::staysAnnotated)
+            .filter(file -> staysAnnotated(file) || file.matches(LOOKS_FOR_ENABLER))
             .map(project::homeOf)
             .distinct()
             .toList();

@@ -35,6 +35,7 @@ final class FallbackWriter {
   private final Set<RecoverMethod> reordered = new HashSet<>();
   private final Set<String> newNames = new HashSet<>();
   private final Map<DeclaredType, String> rethrowers = new HashMap<>();
+  private final Map<DeclaredType, String> proxyFields = new HashMap<>();
 
   FallbackWriter(Project project, Conversion conversion) {
     this.project = project;
@@ -60,6 +61,7 @@ final class FallbackWriter {
   private static Optional<RecoverMethod> onlyRecovery(RecoveryChoice fallback) {
     JavaType.Method retried = fallback.retried().type();
     return Optional.ofNullable(fallback.branches().get(0).recovery())
+        .filter(only -> !fallback.needsProxy())
         .filter(only -> fallback.branches().size() == 1 && fallback.notRecoverable().isEmpty())
         .filter(
             only ->
@@ -152,7 +154,7 @@ final class FallbackWriter {
     }
     for (Branch branch : fallback.branches()) {
       JavaType type = branch.failureType();
-      List<String> answer = answer(branch, retried, failure);
+      List<String> answer = answer(branch, fallback, failure);
       if (type == null) {
         answer.stream()
             .filter(line -> !line.equals("return;"))
@@ -208,12 +210,18 @@ final class FallbackWriter {
         : nodes.stream().map(file::textOf).collect(Collectors.joining(", ", before, after));
   }
 
-  private List<String> answer(Branch branch, DeclaredMethod retried, String failure) {
+  private List<String> answer(Branch branch, RecoveryChoice fallback, String failure) {
+    DeclaredMethod retried = fallback.retried();
+    JavaFile file = retried.file();
     RecoverMethod recovery = branch.recovery();
     if (recovery == null) {
-      return List.of(rethrow(retried.owner(), failure));
+      return List.of(
+          conversion.throwsExhausted()
+              ? "throw new %s(\"Cannot locate recovery method\", %s);"
+                  .formatted(
+                      file.nameOf("org.springframework.retry.ExhaustedRetryException"), failure)
+              : rethrow(retried.owner(), failure));
     }
-    JavaFile file = retried.file();
     List<String> arguments = new ArrayList<>();
     if (recovery.failureType() != null) {
       JavaType type = branch.failureType();
@@ -226,7 +234,13 @@ final class FallbackWriter {
               ? given.get(i)
               : "(" + file.textOf(parameterType(recovery, i)) + ") null");
     }
-    String call = recovery.method().name() + "(" + String.join(", ", arguments) + ");";
+    String receiver =
+        fallback.advised().contains(recovery)
+            ? "this."
+                + proxyFields.computeIfAbsent(retried.owner(), this::addProxyField)
+                + ".getObject()."
+            : "";
+    String call = receiver + recovery.method().name() + "(" + String.join(", ", arguments) + ");";
     JavaType wanted = retried.type().getReturnType();
     JavaType returned = recovery.method().type().getReturnType();
     boolean needsCast =
@@ -283,6 +297,31 @@ final class FallbackWriter {
               "}"));
     }
     return "throw " + name + "(" + variable + ");";
+  }
+
+  /** Adds a field that gives the bean its own proxy, and returns the field's name. */
+  private String addProxyField(DeclaredType host) {
+    JavaFile file = host.file();
+    // Lombok would add any other field to the constructor, or make it final.
+    boolean hidesFromLombok =
+        host.annotations().stream()
+            .anyMatch(
+                one ->
+                    one.getSimpleName()
+                        .matches("AllArgsConstructor|(Super)?Builder|FieldDefaults"));
+    String name = freeName(hidesFromLombok ? "$self" : "self");
+    List<DeclaredMethod> methods = host.methods();
+    addAfter(
+        methods.get(methods.size() - 1),
+        List.of(
+            "/** A fallback calls through this proxy, so that advice applies to the recovery. */",
+            "@" + file.nameOf("org.springframework.beans.factory.annotation.Autowired"),
+            "private %s<%s> %s;"
+                .formatted(
+                    file.nameOf("org.springframework.beans.factory.ObjectProvider"),
+                    host.name(),
+                    name)));
+    return name;
   }
 
   /** Adds a member whose lines are indented with tabs, in the file's own indentation. */

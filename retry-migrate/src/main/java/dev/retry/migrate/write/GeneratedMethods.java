@@ -75,6 +75,9 @@ final class GeneratedMethods {
                     open(call.method());
                   }
                   RetryContext context = context(call.method(), failures, call.failure());
+                  if (call.failure() == null) {
+                    inReverse().forEach(listener -> listener.onSuccess(context, null, null));
+                  }
                   inReverse().forEach(listener -> listener.close(context, null, call.failure()));
                 }
               }

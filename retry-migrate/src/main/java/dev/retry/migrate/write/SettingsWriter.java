@@ -5,9 +5,11 @@ import dev.retry.migrate.plan.Plan;
 import dev.retry.migrate.plan.Plan.NamedPolicy;
 import dev.retry.migrate.plan.RetrySite;
 import dev.retry.migrate.plan.SpringRetry;
+import dev.retry.migrate.project.OwnSettings;
 import dev.retry.migrate.project.Project;
 import dev.retry.migrate.project.SourceSet;
 import dev.retry.migrate.source.Attributes;
+import dev.retry.migrate.source.CodeFile;
 import dev.retry.migrate.source.SettingsFile;
 import dev.retry.migrate.source.SettingsFile.Document;
 import java.nio.file.Files;
@@ -40,6 +42,10 @@ public final class SettingsWriter {
   private final Plan plan;
   private final Map<SettingsFile, Set<NamedPolicy>> entries = new LinkedHashMap<>();
   private final List<SourceSet> readers = new ArrayList<>();
+
+  /** The files that some test reads without any other, each with the source set of that test. */
+  private final Map<SettingsFile, SourceSet> soleReaders = new LinkedHashMap<>();
+
   private final Set<String> keysWithNewDefault = new LinkedHashSet<>();
 
   public SettingsWriter(Project project, Plan plan) {
@@ -51,6 +57,7 @@ public final class SettingsWriter {
   public Set<String> write() {
     project.sourceSets().stream().filter(SourceSet::isApplication).forEach(this::place);
     project.sourceSets().stream().filter(SettingsWriter::hasSpringTests).forEach(this::place);
+    readers.forEach(this::placeInOwnFiles);
     entries.forEach(this::add);
     return keysWithNewDefault;
   }
@@ -62,6 +69,20 @@ public final class SettingsWriter {
                 file ->
                     file.code().contains("org.springframework.boot.")
                         || file.code().contains("org.springframework.test.context."));
+  }
+
+  /** A test that names its own settings file reads no other. */
+  private void placeInOwnFiles(SourceSet reader) {
+    List<NamedPolicy> policies = plan.policiesFor(project, reader);
+    if (policies.isEmpty()) {
+      return;
+    }
+    for (CodeFile code : reader.code()) {
+      for (SettingsFile file : OwnSettings.of(code, reader).files()) {
+        entries.computeIfAbsent(file, key -> new LinkedHashSet<>()).addAll(policies);
+        soleReaders.putIfAbsent(file, reader);
+      }
+    }
   }
 
   private void place(SourceSet reader) {
@@ -131,14 +152,23 @@ public final class SettingsWriter {
   private void add(SettingsFile file, Set<NamedPolicy> policies) {
     List<SourceSet> readersOfFile =
         readers.stream().filter(set -> set.visibleSettings().containsValue(file)).toList();
+    List<List<Document>> views = new ArrayList<>();
+    readersOfFile.forEach(reader -> views.add(documentsOf(reader).toList()));
+    if (soleReaders.containsKey(file)) {
+      views.add(file.documents().stream().filter(one -> !one.isConditional()).toList());
+    }
+    SourceSet home =
+        readersOfFile.isEmpty()
+            ? Objects.requireNonNull(soleReaders.get(file))
+            : readersOfFile.get(0);
     Map<String, String> settings = new LinkedHashMap<>();
-    adviceOrder(readersOfFile.get(0)).ifPresent(order -> settings.put("retry.advice-order", order));
+    adviceOrder(home).ifPresent(order -> settings.put("retry.advice-order", order));
     for (NamedPolicy named : policies) {
       String entry = "retry.strategies." + named.name() + ".";
       named
           .policy()
           .keys()
-          .forEach((key, value) -> settings.put(entry + key, resolvable(value, readersOfFile)));
+          .forEach((key, value) -> settings.put(entry + key, resolvable(value, views, home)));
       settings.put(entry + "rethrow-last", "true");
       settings.put(entry + "built-in-rules", "false");
       if (named.sites().stream().anyMatch(RetrySite::isTransactional)) {
@@ -165,22 +195,19 @@ public final class SettingsWriter {
    * spring-retry resolves a placeholder at the first call, and Retry at start-up. So a key that
    * only some profiles or tests define needs a default, or all the others would no longer start.
    */
-  private String resolvable(String value, List<SourceSet> readersOfFile) {
+  private String resolvable(String value, List<List<Document>> views, SourceSet home) {
     Placeholder placeholder = Placeholder.parse(value).orElse(null);
     if (placeholder == null
-        || readersOfFile.stream()
+        || views.stream()
             .allMatch(
-                reader ->
-                    placeholder
-                        .valueIn(documentsOf(reader).toList())
-                        .filter(found -> !found.contains("${"))
-                        .isPresent())) {
+                view ->
+                    placeholder.valueIn(view).filter(found -> !found.contains("${")).isPresent())) {
       return value;
     }
     keysWithNewDefault.add(placeholder.key());
     String known =
         placeholder
-            .valueIn(Placeholder.documentsAround(project, readersOfFile.get(0)))
+            .valueIn(Placeholder.documentsAround(project, home))
             .filter(found -> !found.contains("${"))
             .orElse("");
     return "${" + placeholder.key() + ":" + known + "}";

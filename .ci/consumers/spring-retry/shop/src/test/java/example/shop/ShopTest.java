@@ -31,6 +31,7 @@ class ShopTest {
   @Autowired Quotes quotes;
   @Autowired Stock stock;
   @Autowired Orders orders;
+  @Autowired Refunds refunds;
 
   private static Remote always(Exception failure) {
     return new Remote(nCopies(20, failure));
@@ -68,6 +69,12 @@ class ShopTest {
     assertThat(attempts(filters::byInclude, new TimeoutException())).isEqualTo(1);
     assertThat(attempts(filters::byExclude, new IOException())).isEqualTo(3);
     assertThat(attempts(filters::byExclude, new IllegalArgumentException())).isEqualTo(1);
+  }
+
+  @Test
+  void aRecoveryHasItsTransactionAndLombokKeepsItsConstructor() throws Exception {
+    assertThat(refunds.refund(always(new IOException()))).isEqualTo("in a transaction: true");
+    assertThat(new Refunds(null).refund(new Remote(nCopies(0, null)))).isEqualTo("answer");
   }
 
   @Test
