@@ -20,7 +20,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one place that says whether an attempt may start, and that holds what the attempt was given.
+ * Says whether the limits let an attempt start, and holds the permits and the place that the
+ * attempt was given.
  *
  * <p>It asks in this order: the circuit, the budget's token and turn, a place and the pause, and
  * last the circuit's permit. So a call does not queue for an attempt that would be refused, and a
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Admission {
 
-  private final @Nullable Dependencies strategy;
+  private final @Nullable Dependencies dependencies;
 
   /** Null in plain Java. */
   private final @Nullable Dependency dependency;
@@ -54,9 +55,11 @@ final class Admission {
   private boolean closed;
 
   Admission(
-      @Nullable Dependencies strategy, @Nullable String key, @Nullable EnclosingAttempt enclosing) {
-    this.strategy = strategy;
-    this.dependency = strategy == null ? null : strategy.retain(key);
+      @Nullable Dependencies dependencies,
+      @Nullable String key,
+      @Nullable EnclosingAttempt enclosing) {
+    this.dependencies = dependencies;
+    this.dependency = dependencies == null ? null : dependencies.retain(key);
     this.enclosing = enclosing;
   }
 
@@ -109,13 +112,14 @@ final class Admission {
    */
   Hold.@Nullable Reason ask(Policy policy, Call<?> call) {
     Hold.Reason refusal = refusalBeforePlace(policy);
-    if (refusal == null && !awaitPlace(policy, call)) {
+    if (refusal == null && !requestPlace(policy, call)) {
       refusal = Objects.requireNonNull(place).awaited();
     }
     if (refusal == null) {
       return takeCircuitPermit(policy);
     }
-    // A loop looks for a shutdown before it calls await, and shutdown only ends a call that waits.
+    // Mark the call as queued now. A loop checks for a shutdown before it queues, and a
+    // shutdown ends only the calls that wait.
     hasQueued = mustWait(refusal);
     return refusal;
   }
@@ -155,9 +159,10 @@ final class Admission {
   }
 
   /**
-   * Returns whether the attempt has a place, or needs none. If not, its request is in the field.
+   * Returns true if the attempt has a place or needs none. Otherwise {@link #place} holds its
+   * request. This method never waits.
    */
-  private boolean awaitPlace(Policy policy, Call<?> call) {
+  private boolean requestPlace(Policy policy, Call<?> call) {
     Place known = place;
     if (known != null) {
       if (known.state() == Place.State.QUEUED || known.state() == Place.State.EXPIRED) {
@@ -209,7 +214,9 @@ final class Admission {
       }
     }
     queuedSince = Call.UNTIMED;
-    hasQueued = false;
+    if (hasQueued) {
+      hasQueued = false; // A volatile write costs a fence, which most attempts can spare.
+    }
     startTurn();
     return null;
   }
@@ -221,7 +228,8 @@ final class Admission {
     }
   }
 
-  // What nested calls borrow, because the attempt around them cannot end before they have.
+  // A nested call borrows the place, turn and probe of the attempt around it. That attempt cannot
+  // end first, so the nested call would wait for them in vain.
 
   /** Whether this attempt holds anything that a nested call may need. */
   boolean canLend() {
@@ -273,7 +281,7 @@ final class Admission {
    *
    * @param timeLeft what is left of the call's time limit. The waiter is woken when it is over
    */
-  void await(@Nullable Duration timeLeft, Waiter waiter, Runnable askAgain) {
+  void whenWorthAskingAgain(@Nullable Duration timeLeft, Waiter waiter, Runnable askAgain) {
     Place asked = place;
     if (asked != null) {
       asked.whenAnswered(askAgain);
@@ -321,7 +329,10 @@ final class Admission {
     ApplicableLimits.reward(policy, dependency);
   }
 
-  /** Pauses the other attempts, if the failure asks for a wait and that is shared. */
+  /**
+   * Pauses the key's other attempts, if the server has asked for a wait and {@code
+   * share-retry-after} is on.
+   */
   void shareRequestedWait(Policy policy, Throwable failure) {
     if (dependency != null && limits().shareRetryAfter()) {
       Duration wait = Decider.requestedWaitOrNull(policy, failure);
@@ -334,7 +345,8 @@ final class Admission {
   /**
    * The attempt has not succeeded.
    *
-   * @param countsAsFailure false for a hard stop, which is an answer to the circuit
+   * @param countsAsFailure false for a hard stop, which shows the circuit that the dependency still
+   *     answers
    */
   void failed(Policy policy, boolean countsAsFailure, @Nullable Throwable failure) {
     count(policy, countsAsFailure, failure);
@@ -362,8 +374,8 @@ final class Admission {
 
   private void count(Policy policy, boolean failed, @Nullable Throwable failure) {
     Circuit.Permit permit = circuitPermit;
-    circuitPermit = null;
     if (permit != null && circuit != null) {
+      circuitPermit = null;
       boolean counts = failed && !isOwnRefusal(circuit, permit, failure);
       String change = circuit.count(permit, counts, policy.clock);
       if (change != null) {
@@ -392,7 +404,7 @@ final class Admission {
     } else if (dependency != null) {
       dependency.recovered();
     }
-    CircuitLog.write(policy, strategy, dependency, isOpen, change);
+    CircuitLog.write(policy, dependencies, dependency, isOpen, change);
   }
 
   private void releasePlace() {

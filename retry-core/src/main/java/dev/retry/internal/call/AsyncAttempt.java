@@ -44,7 +44,10 @@ final class AsyncAttempt extends RunningAttempt implements PendingResult {
     this.loop = loop;
   }
 
-  /** Listens to what was returned. Returns true if it has settled, and this thread goes on. */
+  /**
+   * Listens to the future or publisher that the operation returned. Returns true if the attempt has
+   * already ended, so that this thread must carry on the call.
+   */
   boolean observe(Channel channel) {
     Object returned = value;
     if (returned != null) {
@@ -208,8 +211,9 @@ final class AsyncAttempt extends RunningAttempt implements PendingResult {
   }
 
   /**
-   * Makes {@link #value} and {@link #failure} those of its end. Returns false if a transaction that
-   * it left open has to end first; the call is then carried on later.
+   * Sets {@link #value} and {@link #failure} to the attempt's final result. Returns false if the
+   * attempt has timed out with a transaction still open. The call then goes on when that
+   * transaction ends, or when the timeout has passed once more.
    */
   boolean conclude() {
     stopLending();
@@ -251,7 +255,7 @@ final class AsyncAttempt extends RunningAttempt implements PendingResult {
   }
 
   @Override
-  public @Nullable Object nest() {
+  public @Nullable Object enclosingAttempt() {
     return forNestedCalls;
   }
 }

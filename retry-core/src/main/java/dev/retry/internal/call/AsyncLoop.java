@@ -45,7 +45,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
         engine,
         invoker,
         operation,
-        channel.lookUp(PendingResult.NEST) instanceof EnclosingAttempt outer
+        channel.lookUp(PendingResult.ENCLOSING_ATTEMPT) instanceof EnclosingAttempt outer
             ? outer
             : EnclosingAttempt.current(),
         startTime(engine.current()));
@@ -85,7 +85,8 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
     CallerContexts.withLoader(
         classLoader,
         () -> {
-          // A coroutine reports its end with its attempt still on the thread.
+          // A coroutine reports its end while its attempt is still the thread's current attempt,
+          // so clear the current attempt for this step.
           @Nullable Object[] cell = CurrentAttempt.cell();
           Object outer = CurrentAttempt.swap(cell, null);
           // The enclosing attempt also waits for this call's fallback and for what is chained to
@@ -122,7 +123,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
             return null;
           }
           settled = next;
-        } else if (!hasEnded() && !pause(null)) {
+        } else if (!hasEnded() && !beginWait(null)) {
           return null;
         }
         continue;
@@ -136,7 +137,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
         return settled.end() == AsyncAttempt.End.ABANDONED ? null : new Answer(settled.value, null);
       }
       settled = null;
-      if (wait != null && !pause(wait)) {
+      if (wait != null && !beginWait(wait)) {
         return null;
       }
     }
@@ -148,7 +149,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
    */
   private boolean tryToBegin(AsyncAttempt next) {
     try {
-      boolean begun = begin(next, abandoned || Thread.currentThread().isInterrupted());
+      boolean begun = tryToAdmit(next, abandoned || Thread.currentThread().isInterrupted());
       if (begun) {
         next.prepare(channel);
       }
@@ -232,14 +233,14 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
    * Begins a wait or, if the wait is null, joins the admission's queue. Returns true if this thread
    * still owns the call: it has ended, or the next attempt is to be made here and now.
    */
-  private boolean pause(@Nullable Duration wait) {
+  private boolean beginWait(@Nullable Duration wait) {
     boolean cut;
     boolean over = false;
     Throwable noTimer = null;
     synchronized (this) {
       waiting = true;
       due = wait != null && wait.isZero();
-      watch(this);
+      addWaiter(this);
       cut = mustWake();
       try {
         if (!cut && !due) {
@@ -286,7 +287,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
   @Override
   public void run() {
     if (Thread.holdsLock(this)) {
-      due = true; // A virtual clock has run this task from within pause().
+      due = true; // A virtual clock has run this task from within beginWait().
     } else if (Threads.onTimer() && engine.current().executor != null) {
       Threads.execute(this); // An executor may block, or run the task on the calling thread.
     } else if (new HandOver().runsHere()) {
@@ -320,7 +321,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
       return false;
     }
     waiting = false;
-    unwatch(this);
+    removeWaiter(this);
     stopTimer();
     return true;
   }
@@ -342,7 +343,10 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
     }
   }
 
-  /** Gives the next attempt to the executor. Until that starts it, the call still waits. */
+  /**
+   * Gives the next attempt to the executor. The call counts as waiting until the executor runs this
+   * task.
+   */
   private final class HandOver implements Runnable {
 
     /** An executor that runs the task on this thread must not make the stack grow. */

@@ -43,7 +43,8 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
    * Runs a call. It throws the operation's checked exceptions, which the public method that calls
    * it declares.
    *
-   * @param bare a strategy that is called without a {@link Retry}; the engine is then the plain one
+   * @param bare a strategy that is called without a {@link Retry}; the engine is then {@link
+   *     RetryEngine#PLAIN}
    */
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"}) // T may be nullable.
   public static <A, T extends @Nullable Object> T call(
@@ -102,7 +103,10 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
         || Thread.currentThread().isInterrupted();
   }
 
-  /** Gives the first attempt its object after all, and acts on its failure. */
+  /**
+   * Makes a {@link RunningAttempt} for a first attempt that ran without one, and acts on its
+   * failure. Returns the wait, or null if the call has ended.
+   */
   private @Nullable Duration afterFirst(
       Policy policy,
       Guard.@Nullable Watch watch,
@@ -144,7 +148,10 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
     }
   }
 
-  /** Waits, and then queues if it has to. Returns null if the call ends meanwhile. */
+  /**
+   * Sleeps for the wait, and then blocks until the limits admit the next attempt. Returns null if
+   * the call ends meanwhile.
+   */
   private @Nullable RunningAttempt awaitAttempt(@Nullable Duration wait) {
     if (wait != null && !wait.isZero()) {
       sleep(wait);
@@ -158,19 +165,19 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
   }
 
   private void sleep(Duration wait) {
-    watch(this);
+    addWaiter(this);
     try {
       Clock clock = engine.current().clock;
       clock.sleep(wait, this::mustWake);
       countWait(clock, wait);
     } finally {
-      unwatch(this);
+      removeWaiter(this);
     }
   }
 
   private void awaitAdmission() {
     shouldAskAgain = false;
-    watch(this);
+    addWaiter(this);
     try {
       queue(
           this,
@@ -182,13 +189,13 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
         LockSupport.park(this);
       }
     } finally {
-      unwatch(this);
+      removeWaiter(this);
     }
   }
 
   private @Nullable RunningAttempt tryToBegin() {
     var attempt = new RunningAttempt(this, engine.current(), nextNumber());
-    return begin(attempt, thread.isInterrupted()) ? attempt : null;
+    return tryToAdmit(attempt, thread.isInterrupted()) ? attempt : null;
   }
 
   private boolean mustWake() {

@@ -125,8 +125,12 @@ abstract class Call<A> extends FailureHistory {
 
   // Before an attempt.
 
-  /** Returns whether the attempt may start. If not, the call has ended or has to {@link #queue}. */
-  final boolean begin(RunningAttempt next, boolean callerLeft) {
+  /**
+   * Returns whether the attempt may start. If it may not, the call has ended or has to {@link
+   * #queue}. {@code callerLeft} is true if the thread was interrupted or the caller has abandoned
+   * the call.
+   */
+  final boolean tryToAdmit(RunningAttempt next, boolean callerLeft) {
     Policy policy = next.policy;
     if (callerLeft || isWaitCut(policy)) {
       cutWait(callerLeft);
@@ -229,7 +233,7 @@ abstract class Call<A> extends FailureHistory {
     return decision.outcome() == Outcome.CANCELLED;
   }
 
-  /** How the decision or the guard ends the call. Returns null if neither does. */
+  /** Returns the ending that the decision or the guard demands, or null if both allow a retry. */
   private @Nullable Ending stopFor(Policy policy, RunningAttempt attempt, Decision decision) {
     Throwable failure = attempt.failure;
     if (decision.mistake() != null) {
@@ -245,7 +249,10 @@ abstract class Call<A> extends FailureHistory {
     return decision.outcome() == null ? null : Ending.limit(decision.outcome(), decision.reason());
   }
 
-  /** Why the wait that was decided on may not begin. Returns null if it may. */
+  /**
+   * Asks the admission to grant the retry before its wait begins. Returns the ending if the call is
+   * cancelled or a limit refuses, and otherwise null.
+   */
   @Nullable Ending refusalToWait(Policy policy, Duration wait, boolean callerLeft) {
     if (policy.shutdown != null) {
       waitEnd = wait.isZero() && !policy.shutdown.hasBegun() ? UNTIMED : endOf(wait);
@@ -322,9 +329,13 @@ abstract class Call<A> extends FailureHistory {
     }
   }
 
-  /** Waits in the admission's queue, and has {@code askAgain} run once when that is worth it. */
+  /**
+   * Joins the admission's queue and returns at once. {@code askAgain} runs once, when the admission
+   * may have a new answer.
+   */
   final void queue(Waiter waiter, Runnable askAgain) {
-    Objects.requireNonNull(admission).await(timeLeft(engine.current()), waiter, askAgain);
+    Objects.requireNonNull(admission)
+        .whenWorthAskingAgain(timeLeft(engine.current()), waiter, askAgain);
   }
 
   /** What is left of {@code give-up-after}, or null if there is no such limit. */
@@ -367,14 +378,16 @@ abstract class Call<A> extends FailureHistory {
     return shutdown.cancels(hasQueued() || waitEnd == UNTIMED ? System.nanoTime() : waitEnd);
   }
 
-  /** Whether a running attempt may as well stop. */
+  /**
+   * Whether the call has been cancelled, so that nobody needs the result of its running attempt.
+   */
   boolean isUnwanted() {
     Ending how = ending;
     return engine.current().isCancelled() || (how != null && how.outcome() == Outcome.CANCELLED);
   }
 
   /** Has the waiter woken whenever another thread may have changed {@link #isWaitCut}. */
-  final void watch(Waiter waiter) {
+  final void addWaiter(Waiter waiter) {
     Policy policy = engine.current();
     if (policy.cancellation != null) {
       ApiAccess.get().addWaiter(policy.cancellation, waiter);
@@ -384,7 +397,7 @@ abstract class Call<A> extends FailureHistory {
     }
   }
 
-  final void unwatch(Waiter waiter) {
+  final void removeWaiter(Waiter waiter) {
     Policy policy = engine.current();
     if (policy.cancellation != null) {
       ApiAccess.get().removeWaiter(policy.cancellation, waiter);

@@ -43,7 +43,10 @@ public final class RetryEngine implements Engine {
   /** The default settings, for a strategy that is called without a {@link Retry}. */
   public static final RetryEngine PLAIN = of(Strategy.never());
 
-  /** Its final fields make this pair safe to share without a second volatile read. */
+  /**
+   * A policy from the starter, and that policy with this engine's edits applied. The fields are
+   * final, so {@link #copy} need not be volatile.
+   */
   private record Copy(Policy original, Policy edited) {}
 
   private final @Nullable AtomicReference<Policy> replaceable;

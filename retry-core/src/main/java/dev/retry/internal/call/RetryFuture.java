@@ -100,7 +100,7 @@ public final class RetryFuture<T extends @Nullable Object> extends CompletableFu
     AsyncCall abandoned = call;
     if (abandoned != null) {
       abandoned.abandon();
-      call = null; // If cleared earlier, another thread could complete a future whose call goes on.
+      call = null; // Clear this last, or another thread could complete the future of a live call.
     }
   }
 }

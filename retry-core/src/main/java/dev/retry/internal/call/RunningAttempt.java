@@ -25,7 +25,10 @@ public class RunningAttempt implements CurrentAttempt.Running {
   @Nullable Object value;
   @Nullable Throwable failure;
 
-  /** What nested calls see: this attempt if it has anything to lend, or else one further out. */
+  /**
+   * The attempt from which nested calls borrow a place, a turn or a probe. It is this attempt if it
+   * has anything to lend, and otherwise the attempt around this call.
+   */
   @Nullable EnclosingAttempt forNestedCalls;
 
   @Nullable AttemptTimer timeout;
@@ -161,7 +164,10 @@ public class RunningAttempt implements CurrentAttempt.Running {
     return false;
   }
 
-  /** Why what this failed attempt has done forbids a retry. Returns null if nothing does. */
+  /**
+   * Returns the reason why this failed attempt must not be repeated, such as a commit, or null if
+   * there is none.
+   */
   final @Nullable String vetoOfRetry(Throwable thrown, Policy current) {
     if (hasEmitted()) {
       return "the stream has already emitted an element";

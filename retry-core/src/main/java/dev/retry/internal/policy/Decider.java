@@ -13,8 +13,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one decision on what follows a failure. It has no state, clock, thread or effect, so the
- * loops, a {@code BackOff} and a stored call all ask it.
+ * Decides whether a call waits or stops after a failure. It keeps no state and reads no clock, so
+ * the loops, a {@code BackOff} and a stored call can all ask it.
  */
 public final class Decider {
 

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 /** The result of one asynchronous attempt or fallback, as a {@link Channel} reports it. */
 public interface PendingResult {
 
-  /** The key under which a reactive context hands {@link #nest} to nested calls. */
-  String NEST = "dev.retry.nest";
+  /** The key under which a reactive context hands {@link #enclosingAttempt} to nested calls. */
+  String ENCLOSING_ATTEMPT = "dev.retry.nest";
 
   /**
    * The attempt has ended with a value, or with a failure if that is not null. Only the first call
@@ -44,5 +44,5 @@ public interface PendingResult {
   void watching(Runnable step);
 
   /** What nested calls need to know of this attempt, or null if they need nothing. */
-  @Nullable Object nest();
+  @Nullable Object enclosingAttempt();
 }

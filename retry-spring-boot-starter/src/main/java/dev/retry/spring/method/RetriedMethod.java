@@ -25,7 +25,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
   private final @Nullable UntilCondition until;
   private final @Nullable FallbackOverloads fallback;
 
-  /** Null unless an attempt is a plain call of the method, which ends when that returns. */
+  /** Makes the attempts of a blocking or durable method. It is null for every other method. */
   private final @Nullable TargetCall blocking;
 
   RetriedMethod(

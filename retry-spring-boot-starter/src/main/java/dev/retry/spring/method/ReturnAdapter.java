@@ -45,7 +45,8 @@ public interface ReturnAdapter {
   }
 
   /**
-   * For a {@linkplain #isDurable stored} call, what its strategy must know of it. Otherwise null.
+   * Returns the name of a {@linkplain #isDurable durable} method and whether it has a deadline, or
+   * null for any other method.
    */
   default NamedStrategy.@Nullable Stored stored(BeanMethod beanMethod) {
     return isDurable() ? new NamedStrategy.Stored(beanMethod.name(), false) : null;

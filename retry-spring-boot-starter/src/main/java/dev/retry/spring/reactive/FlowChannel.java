@@ -106,7 +106,7 @@ final class FlowChannel extends ReactiveChannel {
   }
 
   private Flow<?> nested(Flow<?> attempt, PendingResult result) {
-    return result.nest() == null
+    return result.enclosingAttempt() == null
         ? attempt
         : FlowKt.flowOn(attempt, new ReactorContext(contextOf(result)));
   }

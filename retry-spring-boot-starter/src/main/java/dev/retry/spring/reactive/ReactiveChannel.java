@@ -27,7 +27,7 @@ abstract class ReactiveChannel implements Channel {
 
   /** Returns the caller's context, plus what calls nested in this attempt need to know of it. */
   final Context contextOf(PendingResult attempt) {
-    Object nest = attempt.nest();
-    return nest == null ? context : context.put(PendingResult.NEST, nest);
+    Object enclosing = attempt.enclosingAttempt();
+    return enclosing == null ? context : context.put(PendingResult.ENCLOSING_ATTEMPT, enclosing);
   }
 }
