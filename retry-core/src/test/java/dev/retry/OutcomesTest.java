@@ -13,8 +13,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.retry.internal.Engine;
 import dev.retry.internal.call.LambdaInvoker;
 import dev.retry.internal.spi.AttemptCounts;
-import dev.retry.internal.spi.Progress;
-import dev.retry.internal.spi.Step;
+import dev.retry.internal.spi.StepResult;
+import dev.retry.internal.spi.StoredCallProgress;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -190,16 +190,17 @@ class OutcomesTest extends Fixture {
   @Test
   void theAttemptNumberOfAnEndlessCallNeverOverflows() {
     List<Integer> numbers = new ArrayList<>();
-    var most = new Progress("id", new AttemptCounts(Integer.MAX_VALUE, Map.of()), Duration.ZERO);
+    var most =
+        new StoredCallProgress("id", new AttemptCounts(Integer.MAX_VALUE, Map.of()), Duration.ZERO);
 
-    Step step =
+    StepResult step =
         Engine.of(Retry.of(always()))
             .step(
                 LambdaInvoker.RUN_WITH_ATTEMPT,
                 (Retry.AttemptAction<Exception>) attempt -> numbers.add(attempt.number()),
                 most);
 
-    assertThat(step).isInstanceOf(Step.Done.class);
+    assertThat(step).isInstanceOf(StepResult.Done.class);
     assertThat(numbers).containsExactly(Integer.MAX_VALUE);
     assertThat(most.tally().plus(null).attempts()).isEqualTo(Integer.MAX_VALUE);
   }

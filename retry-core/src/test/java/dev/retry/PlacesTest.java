@@ -14,8 +14,8 @@ import dev.retry.internal.limit.Hold;
 import dev.retry.internal.limit.Limits;
 import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.Invoker;
-import dev.retry.internal.spi.Progress;
-import dev.retry.internal.spi.Step;
+import dev.retry.internal.spi.StepResult;
+import dev.retry.internal.spi.StoredCallProgress;
 import dev.retry.internal.time.Shutdown;
 import java.time.Duration;
 import java.util.List;
@@ -340,13 +340,13 @@ class PlacesTest extends LimitsFixture {
     Engine engine = Engine.of(retry);
     var told = new AtomicInteger();
     List.of("a", "b", "c").forEach(name -> start(retry, name));
-    assertThat(storedStep(engine)).isEqualTo(new Step.Held(Hold.of(Hold.Reason.NO_PLACE)));
+    assertThat(storedStep(engine)).isEqualTo(new StepResult.Held(Hold.of(Hold.Reason.NO_PLACE)));
     assertThat(engine.readiness(null, told::incrementAndGet).firstAttempts()).isZero();
 
     succeed("a");
     assertThat(told).hasValue(1);
     assertThat(engine.readiness(null, () -> {}).firstAttempts()).isEqualTo(1);
-    assertThat(storedStep(engine)).isInstanceOf(Step.Done.class);
+    assertThat(storedStep(engine)).isInstanceOf(StepResult.Done.class);
     assertThat(engine.readiness(null, told::incrementAndGet).hold().reason())
         .isEqualTo(Hold.Reason.NO_PLACE);
     world.pass(Duration.ZERO);
@@ -357,8 +357,8 @@ class PlacesTest extends LimitsFixture {
     assertThat(started).endsWith("c");
   }
 
-  private Step storedStep(Engine engine) {
-    var progress = new Progress("id", AttemptCounts.NONE, Duration.ZERO);
+  private StepResult storedStep(Engine engine) {
+    var progress = new StoredCallProgress("id", AttemptCounts.NONE, Duration.ZERO);
     return engine.step((name, attempt) -> started.add(name), "stored", progress);
   }
 }

@@ -9,8 +9,8 @@ import dev.retry.internal.Engine;
 import dev.retry.internal.call.LambdaInvoker;
 import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.Invoker;
-import dev.retry.internal.spi.Progress;
-import dev.retry.internal.spi.Step;
+import dev.retry.internal.spi.StepResult;
+import dev.retry.internal.spi.StoredCallProgress;
 import dev.retry.internal.time.Shutdown;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,23 +25,24 @@ import org.junit.jupiter.api.Test;
 /** One step of a call that is kept elsewhere. */
 class StoredCallTest extends Fixture {
 
-  private static Progress after(int attempts) {
-    return new Progress("id", new AttemptCounts(attempts, Map.of()), Duration.ZERO);
+  private static StoredCallProgress after(int attempts) {
+    return new StoredCallProgress("id", new AttemptCounts(attempts, Map.of()), Duration.ZERO);
   }
 
-  private static Step step(Retry retry, Progress progress, Object result) {
+  private static StepResult step(Retry retry, StoredCallProgress progress, Object result) {
     return Engine.of(retry)
         .step(Runner.invoker(Script::call, null, null), new Script(result), progress);
   }
 
-  private Step again(int attempts, Throwable failure) {
-    return new Step.Again(after(attempts).tally(), ofSeconds(1), failure);
+  private StepResult again(int attempts, Throwable failure) {
+    return new StepResult.Again(after(attempts).tally(), ofSeconds(1), failure);
   }
 
   /** The failure is the fallback's if that threw, and else the attempt's. */
-  private static Consumer<Step> dead(AttemptCounts counts, Outcome outcome, Throwable failure) {
+  private static Consumer<StepResult> dead(
+      AttemptCounts counts, Outcome outcome, Throwable failure) {
     return step -> {
-      var dead = (Step.Dead) step;
+      var dead = (StepResult.Dead) step;
       assertThat(dead.tally()).isEqualTo(counts);
       assertThat(dead.outcome()).isEqualTo(outcome);
       assertThat(dead.fallbackFailure() == null ? dead.failure() : dead.fallbackFailure())
@@ -54,7 +55,7 @@ class StoredCallTest extends Fixture {
     Retry retry = attempts(3).build();
     var hopeless = new DoNotRetryException("no");
 
-    assertThat(step(retry, after(0), "ok")).isInstanceOf(Step.Done.class);
+    assertThat(step(retry, after(0), "ok")).isInstanceOf(StepResult.Done.class);
     assertThat(step(retry, after(1), down)).isEqualTo(again(2, down));
     assertThat(step(retry, after(2), down))
         .satisfies(dead(after(3).tally(), Outcome.ATTEMPTS_EXHAUSTED, down));
@@ -66,9 +67,9 @@ class StoredCallTest extends Fixture {
   @Test
   void itHasTheStoredIdAndCounts() {
     Retry retry = attempts(2).on(IOException.class, maxAttempts(9, linear(ofSeconds(1)))).build();
-    var stored = new Progress("id", new AttemptCounts(4, Map.of("#1", 3)), Duration.ZERO);
+    var stored = new StoredCallProgress("id", new AttemptCounts(4, Map.of("#1", 3)), Duration.ZERO);
 
-    Step step =
+    StepResult step =
         Engine.of(retry)
             .step(
                 LambdaInvoker.RUN_WITH_ATTEMPT,
@@ -78,7 +79,7 @@ class StoredCallTest extends Fixture {
 
     assertThat(step)
         .isInstanceOfSatisfying(
-            Step.Again.class,
+            StepResult.Again.class,
             again -> {
               assertThat(again.failure()).hasMessage("id5");
               assertThat(again.delay()).isEqualTo(ofSeconds(4));
@@ -88,7 +89,7 @@ class StoredCallTest extends Fixture {
 
   @Test
   void aRetryThatIsDueTooLateIsNotMade() {
-    var late = new Progress("id", after(1).tally(), ofSeconds(6));
+    var late = new StoredCallProgress("id", after(1).tally(), ofSeconds(6));
 
     assertThat(step(attempts(3).giveUpAfter(ofSeconds(5)).build(), late, "ok"))
         .satisfies(dead(late.tally(), Outcome.TIME_EXHAUSTED, null));
@@ -97,7 +98,7 @@ class StoredCallTest extends Fixture {
   @Test
   void anEmptyBudgetOrNoTurnPutsARetryOffAndNeverAFirstAttempt() {
     Retry retry = attempts(9).budget(RetryBudget.of(0.1, 1)).build();
-    List<Step> meanwhile = new ArrayList<>();
+    List<StepResult> meanwhile = new ArrayList<>();
     Callable<Object> overlaps =
         () -> {
           meanwhile.add(step(retry, after(1), "ok"));
@@ -105,8 +106,8 @@ class StoredCallTest extends Fixture {
         };
 
     assertThat(step(retry, after(1), overlaps)).isEqualTo(again(2, down));
-    assertThat(meanwhile).singleElement().isInstanceOf(Step.Held.class);
-    assertThat(step(retry, after(2), "ok")).isInstanceOf(Step.Held.class);
+    assertThat(meanwhile).singleElement().isInstanceOf(StepResult.Held.class);
+    assertThat(step(retry, after(2), "ok")).isInstanceOf(StepResult.Held.class);
     assertThat(step(retry, after(0), down)).isEqualTo(again(1, down));
   }
 
@@ -115,7 +116,7 @@ class StoredCallTest extends Fixture {
     Retry retry = attempts(9).circuitBreaker(CircuitBreaker.of(1, 1, ofSeconds(10))).build();
 
     assertThat(step(retry, after(0), down)).isEqualTo(again(1, down));
-    assertThat(step(retry, after(0), "ok")).isInstanceOf(Step.Held.class);
+    assertThat(step(retry, after(0), "ok")).isInstanceOf(StepResult.Held.class);
     assertThat(events.finishes).isEmpty();
   }
 
@@ -124,7 +125,7 @@ class StoredCallTest extends Fixture {
     Retry off = with(attempts(3), policy -> policy.off = true);
 
     assertThat(step(off, after(0), down)).isEqualTo(again(1, down));
-    assertThat(step(off, after(1), "ok")).isInstanceOf(Step.Held.class);
+    assertThat(step(off, after(1), "ok")).isInstanceOf(StepResult.Held.class);
   }
 
   @Test
@@ -151,9 +152,9 @@ class StoredCallTest extends Fixture {
           throw down;
         };
 
-    assertThat(step(retry, after(0), interrupted)).isInstanceOf(Step.Held.class);
+    assertThat(step(retry, after(0), interrupted)).isInstanceOf(StepResult.Held.class);
     assertThat(Thread.interrupted()).isFalse();
-    assertThat(step(retry, after(0), "ok")).isInstanceOf(Step.Held.class);
+    assertThat(step(retry, after(0), "ok")).isInstanceOf(StepResult.Held.class);
     assertThat(events.failures).isEmpty();
   }
 
@@ -165,7 +166,7 @@ class StoredCallTest extends Fixture {
     assertThat(
             engine.step(
                 Runner.invoker(Script::call, null, limit -> "parked"), new Script(down), after(0)))
-        .isInstanceOf(Step.Done.class);
+        .isInstanceOf(StepResult.Done.class);
     assertThat(
             engine.step(
                 Runner.invoker(Script::call, null, limit -> Script.raise(noCache)),

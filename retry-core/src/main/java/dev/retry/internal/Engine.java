@@ -12,8 +12,8 @@ import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.CallerContext;
 import dev.retry.internal.spi.Channel;
 import dev.retry.internal.spi.Invoker;
-import dev.retry.internal.spi.Progress;
-import dev.retry.internal.spi.Step;
+import dev.retry.internal.spi.StepResult;
+import dev.retry.internal.spi.StoredCallProgress;
 import java.time.Duration;
 import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
@@ -59,16 +59,16 @@ public interface Engine {
   @Nullable Hold holdOf(@Nullable String key, boolean isRetry);
 
   /** Makes the next attempt of a stored call on this thread, if one may start. */
-  <A> Step step(Invoker<A> invoker, A operation, Progress progress);
+  <A> StepResult step(Invoker<A> invoker, A operation, StoredCallProgress progress);
 
   /**
    * Counts the next attempt of a stored call as failed, because the process that made it has died.
    * Only a limit can then end the call.
    */
-  <A> Step lost(Invoker<A> invoker, A operation, Progress progress, Throwable why);
+  <A> StepResult lost(Invoker<A> invoker, A operation, StoredCallProgress progress, Throwable why);
 
   /** Ends a stored call whose deadline has passed. Its fallback may answer. */
-  <A> Step expire(Invoker<A> invoker, A operation, Progress progress);
+  <A> StepResult expire(Invoker<A> invoker, A operation, StoredCallProgress progress);
 
   // Settings and state.
 

@@ -46,7 +46,7 @@ class ArchitectureTest {
           io.micrometer.core..                                        ; observe.(Method|Strategy)Meters
           io.micrometer.observation..                                 ; observe.TraceEvents
           io.micrometer.context..                                     ; context.PropagationCarrier
-          org.springframework.boot.actuate..                          ; observe.(ActuatorConfiguration|RetryEndpoint.*|WritesAllowed|KnownParameters)
+          org.springframework.boot.actuate..                          ; observe.(ActuatorConfiguration|RetryEndpoint.*|WritableEndpointCondition|UnknownParameterCheck)
           org.springframework.security..                              ; context.SecurityCarrier
           org.slf4j..                                                 ; context.MdcCarrier
           org.mockito..                                               ; check.BeanCheck

@@ -19,8 +19,8 @@ import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.CallerContext;
 import dev.retry.internal.spi.Channel;
 import dev.retry.internal.spi.Invoker;
-import dev.retry.internal.spi.Progress;
-import dev.retry.internal.spi.Step;
+import dev.retry.internal.spi.StepResult;
+import dev.retry.internal.spi.StoredCallProgress;
 import dev.retry.internal.time.Durations;
 import java.time.Duration;
 import java.util.List;
@@ -172,17 +172,18 @@ public final class RetryEngine implements Engine {
   }
 
   @Override
-  public <A> Step step(Invoker<A> invoker, A operation, Progress progress) {
+  public <A> StepResult step(Invoker<A> invoker, A operation, StoredCallProgress progress) {
     return new StoredCall<>(this, invoker, operation, progress).step();
   }
 
   @Override
-  public <A> Step lost(Invoker<A> invoker, A operation, Progress progress, Throwable why) {
+  public <A> StepResult lost(
+      Invoker<A> invoker, A operation, StoredCallProgress progress, Throwable why) {
     return new StoredCall<>(this, invoker, operation, progress).lost(why);
   }
 
   @Override
-  public <A> Step expire(Invoker<A> invoker, A operation, Progress progress) {
+  public <A> StepResult expire(Invoker<A> invoker, A operation, StoredCallProgress progress) {
     return new StoredCall<>(this, invoker, operation, progress).expire();
   }
 

@@ -11,8 +11,8 @@ import dev.retry.internal.policy.FailureKinds;
 import dev.retry.internal.policy.Policy;
 import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.Invoker;
-import dev.retry.internal.spi.Progress;
-import dev.retry.internal.spi.Step;
+import dev.retry.internal.spi.StepResult;
+import dev.retry.internal.spi.StoredCallProgress;
 import dev.retry.internal.time.Durations;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -28,7 +28,7 @@ final class StoredCall<A> extends Call<A> {
 
   private static final String DEADLINE = "its deadline has passed";
 
-  private final Progress progress;
+  private final StoredCallProgress progress;
   private final long began = System.nanoTime();
 
   /** Whether the attempt was interrupted or died, so that no filter judges its failure. */
@@ -37,7 +37,7 @@ final class StoredCall<A> extends Call<A> {
   /** Tells the listeners of the call's end. That waits until the end has been written down. */
   private Runnable report = () -> {};
 
-  StoredCall(RetryEngine engine, Invoker<A> invoker, A operation, Progress progress) {
+  StoredCall(RetryEngine engine, Invoker<A> invoker, A operation, StoredCallProgress progress) {
     super(
         engine,
         invoker,
@@ -49,7 +49,7 @@ final class StoredCall<A> extends Call<A> {
     resumeFrom(progress.tally());
   }
 
-  Step step() {
+  StepResult step() {
     try {
       return attemptIfAdmitted(engine.current());
     } finally {
@@ -57,7 +57,7 @@ final class StoredCall<A> extends Call<A> {
     }
   }
 
-  private Step attemptIfAdmitted(Policy policy) {
+  private StepResult attemptIfAdmitted(Policy policy) {
     var attempt = new RunningAttempt(this, policy, nextNumber());
     boolean isRetry = attempt.number > 1;
     if (isShuttingDown(policy)) {
@@ -101,7 +101,7 @@ final class StoredCall<A> extends Call<A> {
     return conclude(attempt);
   }
 
-  Step lost(Throwable why) {
+  StepResult lost(Throwable why) {
     var attempt = new RunningAttempt(this, engine.current(), nextNumber());
     start(attempt);
     attempt.failure = why;
@@ -113,11 +113,11 @@ final class StoredCall<A> extends Call<A> {
     }
   }
 
-  Step expire() {
+  StepResult expire() {
     return endWithoutAttempt(Ending.limit(Outcome.TIME_EXHAUSTED, DEADLINE));
   }
 
-  private Step endWithoutAttempt(Ending how) {
+  private StepResult endWithoutAttempt(Ending how) {
     Throwable previous = progress.lastFailure().get();
     if (previous != null) {
       addFailure(previous);
@@ -126,24 +126,24 @@ final class StoredCall<A> extends Call<A> {
     return end(null);
   }
 
-  private static Step held(Hold.Reason reason) {
-    return new Step.Held(Hold.of(reason));
+  private static StepResult held(Hold.Reason reason) {
+    return new StepResult.Held(Hold.of(reason));
   }
 
   private static boolean isShuttingDown(Policy policy) {
     return policy.shutdown != null && policy.shutdown.hasBegun();
   }
 
-  private Step conclude(RunningAttempt attempt) {
+  private StepResult conclude(RunningAttempt attempt) {
     Duration wait = after(attempt, null, false);
     if (wait == null) {
       return hasEnded()
           ? end(attempt.failure)
-          : new Step.Done(counts(), Outcome.SUCCESS, null, report);
+          : new StepResult.Done(counts(), Outcome.SUCCESS, null, report);
     }
     Throwable failure = Objects.requireNonNull(attempt.failure);
     warnIfWaitIsShortened(engine.current(), failure);
-    return new Step.Again(counts(), wait, failure);
+    return new StepResult.Again(counts(), wait, failure);
   }
 
   private static void warnIfWaitIsShortened(Policy policy, Throwable failure) {
@@ -163,7 +163,8 @@ final class StoredCall<A> extends Call<A> {
   }
 
   /**
-   * Switching retries off in an incident must not kill the backlog. It only holds the next step.
+   * Decides as if retries were on, and then applies the deadline. Switching retries off in an
+   * incident must not turn the backlog into dead letters, so that switch only holds the next step.
    */
   @Override
   Decision decide(Policy policy, AttemptCounts before, RunningAttempt attempt) {
@@ -207,14 +208,14 @@ final class StoredCall<A> extends Call<A> {
   }
 
   /** Lets the fallback answer. The failure is that of this step's attempt, if it made one. */
-  private Step end(@Nullable Throwable failure) {
+  private StepResult end(@Nullable Throwable failure) {
     Ending how = ending();
     Throwable fallbackFailure = null;
     Invoker.Recovery recovery = recovery();
     if (recovery != null) {
       try {
         recovery.recover();
-        return new Step.Done(counts(), how.outcome(), failure, report);
+        return new StepResult.Done(counts(), how.outcome(), failure, report);
       } catch (Throwable thrown) {
         fallbackFailure = keeping(endedWith(), thrown);
       }
@@ -222,7 +223,7 @@ final class StoredCall<A> extends Call<A> {
     String reason = how.reason().isEmpty() ? "its failure is not one to retry" : how.reason();
     boolean committed =
         how.outcome() == Outcome.HARD_STOP && how.answerable() && !how.reason().isEmpty();
-    return new Step.Dead(
+    return new StepResult.Dead(
         counts(), how.outcome(), reason, committed, failure, fallbackFailure, report);
   }
 }

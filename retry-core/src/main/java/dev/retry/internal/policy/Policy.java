@@ -107,7 +107,7 @@ public final class Policy implements Cloneable {
   public BiConsumer<Level, String> log = Log::line;
 
   /** Copies share this object, so that a copy made for each call does not warn each time. */
-  public GivenWarnings warnings = new GivenWarnings();
+  public OneTimeWarnings warnings = new OneTimeWarnings();
 
   private Listeners listeners = new Listeners(List.of());
   private boolean listenerMayAskForId;

@@ -22,7 +22,7 @@ import dev.retry.durable.fixture.Db;
 import dev.retry.durable.fixture.Script;
 import dev.retry.durable.fixture.Warnings;
 import dev.retry.durable.internal.admin.DeadLettersEndpoint;
-import dev.retry.durable.internal.admin.StoredCalls;
+import dev.retry.durable.internal.admin.JdbcDurableCalls;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -318,7 +318,7 @@ abstract class HandleOnAnyDatabase {
     calls.runDue();
     statements.bytesRead.set(0);
     Map<String, Object> page =
-        new DeadLettersEndpoint(app.getBean(StoredCalls.class)).page(null, null);
+        new DeadLettersEndpoint(app.getBean(JdbcDurableCalls.class)).page(null, null);
     assertThat(page.toString()).contains("attempts=1", "DoNotRetryException");
     assertThat(statements.bytesRead).hasValueBetween(100, 12_000);
   }

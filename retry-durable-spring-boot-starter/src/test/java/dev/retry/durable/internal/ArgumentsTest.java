@@ -132,7 +132,7 @@ class ArgumentsTest {
   private static ArgumentCodec of(String method) {
     return new ArgumentCodec(
         BeanMethod.allOf(Methods.class).stream()
-            .filter(site -> site.methodName().equals(method))
+            .filter(beanMethod -> beanMethod.methodName().equals(method))
             .findAny()
             .orElseThrow());
   }

@@ -63,26 +63,25 @@ public class Courier {
   private static Object answer(String[] words, ConfigurableApplicationContext context)
       throws InterruptedException {
     Deliveries deliveries = context.getBean(Deliveries.class);
-    switch (words[0]) {
-      case "latency":
-        return latency(deliveries, words[1], Integer.parseInt(words[2]));
-      case "overtaken":
+    return switch (words[0]) {
+      case "latency" -> latency(deliveries, words[1], Integer.parseInt(words[2]));
+      case "overtaken" -> {
         probe(deliveries, words[1], 0);
         long before = BACKLOG_STARTS.get();
-        return Math.max(0, PROBES.take().backlogStarts() - before);
-      case "override":
+        yield Math.max(0, PROBES.take().backlogStarts() - before);
+      }
+      case "override" -> {
         context.getBean(RetrySettings.class).override(words[1], words[2], words[3]);
-        return "done";
-      case "micros":
-        return microsPerLineCall(Integer.parseInt(words[1]));
-      case "heap":
+        yield "done";
+      }
+      case "micros" -> microsPerLineCall(Integer.parseInt(words[1]));
+      case "heap" -> {
         System.gc();
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-      case "starts":
-        return LONG_STARTS.get();
-      default:
-        throw new IllegalArgumentException(words[0]);
-    }
+        yield Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+      }
+      case "starts" -> LONG_STARTS.get();
+      default -> throw new IllegalArgumentException(words[0]);
+    };
   }
 
   /** Stores a call for a healthy customer every 10 ms. Returns the median and 99th percentile. */
@@ -210,6 +209,7 @@ public class Courier {
 
     @Durable("fill-heap")
     @Retryable("calls")
+    @SuppressWarnings("ModifiedButNotUsed") // The list only keeps the heap full.
     public void fillHeap() {
       List<byte[]> ballast = new ArrayList<>(100_000);
       long end = System.nanoTime() + 4_000_000_000L;

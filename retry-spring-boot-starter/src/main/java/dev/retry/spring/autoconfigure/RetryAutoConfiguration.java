@@ -5,8 +5,8 @@ import static org.springframework.beans.factory.config.BeanDefinition.ROLE_INFRA
 import dev.retry.spring.Retries;
 import dev.retry.spring.check.StartupCheck;
 import dev.retry.spring.config.Problems;
-import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryDeclarations;
 import dev.retry.spring.method.RetryInterceptor;
 import dev.retry.spring.observe.ActuatorConfiguration;
 import dev.retry.spring.observe.CallReporters;
@@ -73,7 +73,7 @@ public class RetryAutoConfiguration implements ApplicationContextAware {
 
   @Bean
   @Role(ROLE_INFRASTRUCTURE)
-  Placements devRetryPlacements() {
+  RetryDeclarations devRetryPlacements() {
     return wiring().placements;
   }
 

@@ -7,8 +7,8 @@ import dev.retry.spring.config.RetryProperties;
 import dev.retry.spring.method.ArgumentExpression;
 import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.FallbackMethod;
-import dev.retry.spring.method.Placement;
-import dev.retry.spring.method.Placements;
+import dev.retry.spring.method.RetryDeclaration;
+import dev.retry.spring.method.RetryDeclarations;
 import dev.retry.spring.method.SpelExpressions;
 import dev.retry.spring.method.TargetCall;
 import dev.retry.spring.strategy.StrategyRegistry;
@@ -31,7 +31,7 @@ final class RetryHints implements BeanFactoryInitializationAotProcessor {
   @Override
   public @Nullable BeanFactoryInitializationAotContribution processAheadOfTime(
       ConfigurableListableBeanFactory beans) {
-    if (beans.getBeanNamesForType(Placements.class, false, false).length == 0) {
+    if (beans.getBeanNamesForType(RetryDeclarations.class, false, false).length == 0) {
       return null;
     }
     return (generation, code) -> {
@@ -45,7 +45,7 @@ final class RetryHints implements BeanFactoryInitializationAotProcessor {
         filters.retryOn().keySet().forEach(hints::registerType);
         filters.doNotRetryOn().keySet().forEach(hints::registerType);
       }
-      Placements placements = beans.getBean(Placements.class);
+      RetryDeclarations placements = beans.getBean(RetryDeclarations.class);
       for (String name : beans.getBeanDefinitionNames()) {
         Class<?> type = beans.getType(name, false);
         if (type != null) {
@@ -55,7 +55,7 @@ final class RetryHints implements BeanFactoryInitializationAotProcessor {
     };
   }
 
-  private static void register(Placement placement, ReflectionHints hints) {
+  private static void register(RetryDeclaration placement, ReflectionHints hints) {
     BeanMethod beanMethod = placement.beanMethod();
     hints.registerMethod(beanMethod.method(), ExecutableMode.INVOKE);
     for (FallbackMethod fallback :

@@ -11,11 +11,11 @@ import dev.retry.spring.config.Problems;
 import dev.retry.spring.context.Carriers;
 import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.GuardFactory;
-import dev.retry.spring.method.JdkAdapter;
-import dev.retry.spring.method.Placement;
-import dev.retry.spring.method.Placements;
+import dev.retry.spring.method.JdkReturnAdapter;
 import dev.retry.spring.method.ProxyKinds;
 import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryDeclaration;
+import dev.retry.spring.method.RetryDeclarations;
 import dev.retry.spring.method.RetryInterceptor;
 import dev.retry.spring.method.ReturnAdapter;
 import dev.retry.spring.observe.CallReporters;
@@ -47,7 +47,7 @@ final class Wiring {
   final Shutdown shutdown = new Shutdown();
   final CallReporters observers;
   final StrategyRegistry strategies;
-  final Placements placements;
+  final RetryDeclarations placements;
   final RetriedMethods methods;
   final @Nullable Transactions transactions;
 
@@ -71,7 +71,7 @@ final class Wiring {
     strategies = new StrategyRegistry(beans, environment, shutdown, rules, carriers::capture);
     strategies.observeWith(observers);
     transactions = has(TRANSACTIONS) ? new Transactions(beans) : null;
-    placements = new Placements(strategies.settings(), beans);
+    placements = new RetryDeclarations(strategies.settings(), beans);
     GuardFactory guards = transactions == null ? beanMethod -> Guard.NONE : transactions;
     methods = new RetriedMethods(placements, strategies, guards, this::adapter, environment, beans);
   }
@@ -113,7 +113,7 @@ final class Wiring {
     return known != null ? known : UserBeans.all(beans, ResponseReader.class);
   }
 
-  private ReturnAdapter adapter(Placement placement, Problems problems) {
+  private ReturnAdapter adapter(RetryDeclaration placement, Problems problems) {
     for (ReturnAdapter.Finder finder : finders.get()) {
       ReturnAdapter found = finder.find(placement, problems);
       if (found != null) {
@@ -139,7 +139,9 @@ final class Wiring {
     } else if (hasReactor) {
       reactive = PublisherAdapter.of(beanMethod, carriers);
     }
-    return reactive == null ? JdkAdapter.of(beanMethod, this::isAsyncEnabled, problems) : reactive;
+    return reactive == null
+        ? JdkReturnAdapter.of(beanMethod, this::isAsyncEnabled, problems)
+        : reactive;
   }
 
   /**

@@ -4,11 +4,11 @@ import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.FallbackMethod;
-import dev.retry.spring.method.Placement;
-import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.ProxyKinds;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryDeclaration;
+import dev.retry.spring.method.RetryDeclarations;
 import dev.retry.spring.method.RetryInterceptor;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import org.springframework.util.ClassUtils;
 /** Runs all checks on one class of bean. */
 final class BeanCheck {
 
-  private final Placements placements;
+  private final RetryDeclarations placements;
   private final RetriedMethods methods;
   private final ProxyKinds proxies;
   private final AdviceConflicts conflicts;
@@ -36,7 +36,7 @@ final class BeanCheck {
   private final Set<List<Object>> passed = ConcurrentHashMap.newKeySet();
 
   BeanCheck(
-      Placements placements,
+      RetryDeclarations placements,
       RetriedMethods methods,
       ProxyKinds proxies,
       AdviceConflicts conflicts,
@@ -77,7 +77,7 @@ final class BeanCheck {
     var reach = new ProxyReach(type, byInterface);
     List<BeanMethod> retried = new ArrayList<>();
     List<RetriedMethod> prepared = new ArrayList<>();
-    for (Placement placement : placements.in(type)) {
+    for (RetryDeclaration placement : placements.in(type)) {
       if (reach.check(placement, problems)) {
         retried.add(placement.beanMethod());
         OtherLibraries.checkAlone(placement, problems);
@@ -102,9 +102,9 @@ final class BeanCheck {
     }
   }
 
-  private static void warnOfCallback(Placement placement) {
+  private static void warnOfCallback(RetryDeclaration placement) {
     for (String callback : List.of("PostConstruct", "PreDestroy")) {
-      if (placement.origin() == Placement.Origin.METHOD
+      if (placement.origin() == RetryDeclaration.Origin.METHOD
           && placement.others().containsKey("jakarta.annotation." + callback)) {
         Logs.RETRY.warn(
             placement.beanMethod().name()
@@ -119,12 +119,12 @@ final class BeanCheck {
    * Whether the fallback is missing from an abstract type. The class that implements the type may
    * still have it.
    */
-  private static boolean awaitsFallback(Placement placement) {
+  private static boolean awaitsFallback(RetryDeclaration placement) {
     String name = placement.annotation().fallback().strip();
     return !name.isEmpty() && FallbackMethod.allFor(placement.beanMethod(), name).isEmpty();
   }
 
-  private static void checkRivals(Placement placement, Problems problems) {
+  private static void checkRivals(RetryDeclaration placement, Problems problems) {
     if (!placement.rivals().isEmpty()) {
       problems.add(
           placement.beanMethod().name()
@@ -139,9 +139,10 @@ final class BeanCheck {
 
   void warnIfNotProxied(String name, Object bean) {
     Class<?> type = AopUtils.getTargetClass(bean);
-    Collection<Placement> all = placements.in(type);
+    Collection<RetryDeclaration> all = placements.in(type);
     if (!all.isEmpty()
-        && all.stream().anyMatch(placement -> placement.origin() != Placement.Origin.POINTCUT)
+        && all.stream()
+            .anyMatch(placement -> placement.origin() != RetryDeclaration.Origin.POINTCUT)
         && !(bean instanceof Advised proxy
             && Arrays.stream(proxy.getAdvisors()).anyMatch(RetryInterceptor.class::isInstance))
         && !proxies.isImpossible(type)

@@ -4,9 +4,9 @@ import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.BeanMethod;
 import dev.retry.spring.method.FallbackMethod;
-import dev.retry.spring.method.Placement;
-import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethod;
+import dev.retry.spring.method.RetryDeclaration;
+import dev.retry.spring.method.RetryDeclarations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +39,7 @@ final class OtherLibraries {
     this.ourOrder = ourOrder;
   }
 
-  static void checkAlone(Placement placement, Problems problems) {
+  static void checkAlone(RetryDeclaration placement, Problems problems) {
     BeanMethod beanMethod = placement.beanMethod();
     for (String other : retriesIn(placement.others())) {
       problems.add(
@@ -52,7 +52,7 @@ final class OtherLibraries {
   }
 
   private static List<String> retriesIn(Map<String, ?> annotations) {
-    List<String> retries = new ArrayList<>(Placements.OTHER_RETRIES);
+    List<String> retries = new ArrayList<>(RetryDeclarations.OTHER_RETRIES);
     retries.retainAll(annotations.keySet());
     retries.remove(RECOVER);
     return retries;

@@ -3,8 +3,8 @@ package dev.retry.spring.check;
 import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.BeanMethod;
-import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.ProxyKinds;
+import dev.retry.spring.method.RetryDeclaration;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Set;
@@ -31,10 +31,10 @@ final class ProxyReach {
    * Returns whether the proxy can intercept the method. If it cannot and the annotation is on the
    * method itself, this adds a problem.
    */
-  boolean check(Placement placement, Problems problems) {
+  boolean check(RetryDeclaration placement, Problems problems) {
     BeanMethod beanMethod = placement.beanMethod();
     if (!byInterface && !ProxyKinds.isExtensible(type)) {
-      if (placement.origin() == Placement.Origin.POINTCUT) {
+      if (placement.origin() == RetryDeclaration.Origin.POINTCUT) {
         skipped.add(beanMethod.name());
       } else {
         Obstacle closed = classObstacle();
@@ -48,7 +48,7 @@ final class ProxyReach {
       return false;
     }
     Obstacle obstacle = obstacle(beanMethod);
-    if (obstacle != null && placement.origin() == Placement.Origin.METHOD) {
+    if (obstacle != null && placement.origin() == RetryDeclaration.Origin.METHOD) {
       problems.add(
           beanMethod.name()
               + " has @Retryable, but "

@@ -5,9 +5,9 @@ import dev.retry.spring.config.Logs;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.config.RetrySetupException;
 import dev.retry.spring.method.BeanMethod;
-import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.ProxyKinds;
 import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryDeclarations;
 import dev.retry.spring.strategy.StrategyRegistry;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ public final class StartupCheck {
 
   private final ConfigurableListableBeanFactory beans;
   private final StrategyRegistry strategies;
-  private final Placements placements;
+  private final RetryDeclarations placements;
   private final OtherLibraries others;
   private final BeanCheck check;
 
@@ -47,7 +47,7 @@ public final class StartupCheck {
   public StartupCheck(
       ConfigurableListableBeanFactory beans,
       StrategyRegistry strategies,
-      Placements placements,
+      RetryDeclarations placements,
       RetriedMethods methods,
       Predicate<BeanMethod> transactional,
       Predicate<BeanMethod> writing) {

@@ -61,39 +61,49 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("retry.strategies.*")
 public record EntryProperties(
     @DefaultValue("exponential") WaitType type,
-    @Allowed(zero = true) @DefaultValue("100ms") Duration delay,
-    @Allowed(zero = true) @Nullable Duration maxDelay,
-    @Allowed(words = "a number of at least 1, such as 1.5", min = 1) @DefaultValue("2")
+    @AllowedValues(zero = true) @DefaultValue("100ms") Duration delay,
+    @AllowedValues(zero = true) @Nullable Duration maxDelay,
+    @AllowedValues(words = "a number of at least 1, such as 1.5", min = 1) @DefaultValue("2")
         double multiplier,
     @DefaultValue("full") Jitter jitter,
-    @Allowed(words = "the calls in all, at least 1, or -1 for no limit", min = -1)
+    @AllowedValues(words = "the calls in all, at least 1, or -1 for no limit", min = -1)
         @Nullable Integer maxAttempts,
-    @Allowed(none = true) @Nullable Duration giveUpAfter,
+    @AllowedValues(none = true) @Nullable Duration giveUpAfter,
     @DefaultValue List<Class<? extends Throwable>> retryOn,
     @DefaultValue List<Class<? extends Throwable>> doNotRetryOn,
     @DefaultValue("false") boolean rethrowLast,
-    @Allowed(words = "a share above 0 and at most 1, such as 10% or 0.1", max = 1, none = true)
+    @AllowedValues(
+            words = "a share above 0 and at most 1, such as 10% or 0.1",
+            max = 1,
+            none = true)
         @Nullable Percentage budget,
-    @Allowed(words = "a whole number from 1 to 100000000", max = 100_000_000, needs = "budget")
+    @AllowedValues(
+            words = "a whole number from 1 to 100000000",
+            max = 100_000_000,
+            needs = "budget")
         @DefaultValue("10")
         int budgetTokens,
-    @Allowed(zero = true) @DefaultValue("30s") Duration maxRetryAfter,
-    @Allowed(words = "an AspectJ expression", fixed = true) @Nullable String pointcut,
+    @AllowedValues(zero = true) @DefaultValue("30s") Duration maxRetryAfter,
+    @AllowedValues(words = "an AspectJ expression", fixed = true) @Nullable String pointcut,
     @DefaultValue("warn") AfterCommit afterCommit,
-    @Allowed(none = true) @Nullable Duration attemptTimeout,
-    @Allowed(
+    @AllowedValues(none = true) @Nullable Duration attemptTimeout,
+    @AllowedValues(
             words = "a share above 0 and at most 1, such as 50% or 0.5, or open",
             max = 1,
             none = true)
         @Nullable CircuitSetting circuitBreaker,
-    @Allowed(words = "a whole number from 1 to 100000", max = 100_000, needs = "circuit-breaker")
+    @AllowedValues(
+            words = "a whole number from 1 to 100000",
+            max = 100_000,
+            needs = "circuit-breaker")
         @DefaultValue("20")
         int circuitWindow,
-    @Allowed(needs = "circuit-breaker") @DefaultValue("10s") Duration circuitOpenFor,
+    @AllowedValues(needs = "circuit-breaker") @DefaultValue("10s") Duration circuitOpenFor,
     @DefaultValue List<String> retryOnStatus,
-    @Allowed(words = "the names of strategies", none = true) @DefaultValue List<String> cases,
-    @Allowed(none = true) @DefaultValue("true") boolean builtInRules,
-    @Allowed(words = "a whole number from 1 to 1000000", max = 1_000_000, none = true)
+    @AllowedValues(words = "the names of strategies", none = true) @DefaultValue List<String> cases,
+    @AllowedValues(none = true) @DefaultValue("true") boolean builtInRules,
+    @AllowedValues(words = "a whole number from 1 to 1000000", max = 1_000_000, none = true)
         @Nullable Integer maxConcurrent,
-    @Allowed(none = true) @DefaultValue("false") boolean shareRetryAfter,
-    @Allowed(zero = true, none = true) @DefaultValue("30s") @Nullable Duration maxQueueTime) {}
+    @AllowedValues(none = true) @DefaultValue("false") boolean shareRetryAfter,
+    @AllowedValues(zero = true, none = true) @DefaultValue("30s")
+        @Nullable Duration maxQueueTime) {}

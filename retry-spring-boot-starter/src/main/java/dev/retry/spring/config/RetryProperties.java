@@ -27,9 +27,9 @@ import org.springframework.boot.context.properties.bind.Name;
 @ConfigurationProperties("retry")
 public record RetryProperties(
     @DefaultValue("true") boolean enabled,
-    @Allowed(min = Integer.MIN_VALUE, zero = true, fixed = true) @DefaultValue("2147483646")
+    @AllowedValues(min = Integer.MIN_VALUE, zero = true, fixed = true) @DefaultValue("2147483646")
         int adviceOrder,
-    @Allowed(zero = true, fixed = true) @DefaultValue("10s") Duration shutdownGrace,
+    @AllowedValues(zero = true, fixed = true) @DefaultValue("10s") Duration shutdownGrace,
     @Name("endpoint.writable") @DefaultValue("false") boolean endpointWritable,
     @Name("endpoint.show-arguments") @DefaultValue("false") boolean endpointShowArguments,
     @NestedConfigurationProperty @Nullable EntryProperties defaults,

@@ -40,7 +40,7 @@ public final class SettingKey {
   private final Method accessor;
   private final Class<?> type;
   private final boolean namesClasses;
-  private final @Nullable Allowed allowed;
+  private final @Nullable AllowedValues allowed;
   private final @Nullable Object defaultValue;
 
   private SettingKey(RecordComponent field, Annotation[] annotations) {
@@ -52,7 +52,7 @@ public final class SettingKey {
     this.type = field.getType();
     this.namesClasses =
         isList() && ResolvableType.forType(field.getGenericType()).resolveGeneric() == Class.class;
-    this.allowed = among(annotations, Allowed.class);
+    this.allowed = among(annotations, AllowedValues.class);
     this.defaultValue = preset == null ? null : convert(String.join(",", preset.value()));
     ReflectionUtils.makeAccessible(accessor);
   }

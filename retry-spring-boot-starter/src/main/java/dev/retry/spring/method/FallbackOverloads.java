@@ -26,7 +26,8 @@ public record FallbackOverloads(
     List<FallbackMethod> overloads, List<Class<? extends Throwable>> on) {
 
   /** Returns null if the method has no fallback, or after adding a problem. */
-  static @Nullable FallbackOverloads of(Placement placement, boolean blocking, Problems problems) {
+  static @Nullable FallbackOverloads of(
+      RetryDeclaration placement, boolean blocking, Problems problems) {
     BeanMethod beanMethod = placement.beanMethod();
     String name = placement.annotation().fallback().strip();
     List<Class<? extends Throwable>> on = List.of(placement.annotation().fallbackOn());

@@ -17,7 +17,7 @@ import org.springframework.aop.ProxyMethodInvocation;
  */
 public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
 
-  private final Placement placement;
+  private final RetryDeclaration placement;
   private final NamedStrategy strategy;
   private final Engine engine;
   private final ReturnAdapter adapter;
@@ -29,7 +29,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
   private final @Nullable TargetCall blocking;
 
   RetriedMethod(
-      Placement placement,
+      RetryDeclaration placement,
       NamedStrategy strategy,
       Retry retry,
       ReturnAdapter adapter,
@@ -111,7 +111,7 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
         : new FailureStandIn(beanMethod().type().getClassLoader(), fallback::names).of(classNames);
   }
 
-  public Placement placement() {
+  public RetryDeclaration placement() {
     return placement;
   }
 
@@ -133,10 +133,5 @@ public final class RetriedMethod implements Invoker<ProxyMethodInvocation> {
 
   ReturnAdapter adapter() {
     return adapter;
-  }
-
-  /** The same as {@link #beanMethod}. */
-  public BeanMethod site() {
-    return beanMethod();
   }
 }

@@ -22,7 +22,7 @@ import org.springframework.core.env.Environment;
  */
 public final class RetriedMethods {
 
-  private final Placements placements;
+  private final RetryDeclarations placements;
   private final StrategyRegistry strategies;
   private final GuardFactory guards;
   private final ReturnAdapter.Finder adapters;
@@ -33,7 +33,7 @@ public final class RetriedMethods {
 
   /** The finder must return an adapter for every method. */
   public RetriedMethods(
-      Placements placements,
+      RetryDeclarations placements,
       StrategyRegistry strategies,
       GuardFactory guards,
       ReturnAdapter.Finder adapters,
@@ -49,7 +49,7 @@ public final class RetriedMethods {
 
   /** Returns null if this method of a bean is not retried. */
   public @Nullable RetriedMethod find(Class<?> targetClass, Method called) {
-    Placement placement = placements.of(targetClass, called);
+    RetryDeclaration placement = placements.of(targetClass, called);
     if (placement == null) {
       return null;
     }
@@ -60,7 +60,7 @@ public final class RetriedMethods {
   }
 
   /** Returns null only after adding a problem. */
-  public @Nullable RetriedMethod prepare(Placement placement, Problems problems) {
+  public @Nullable RetriedMethod prepare(RetryDeclaration placement, Problems problems) {
     BeanMethod beanMethod = placement.beanMethod();
     // No lock is held while beans are fetched, because making a bean may run a retried method.
     RetriedMethod created = byMethod.containsKey(beanMethod) ? null : create(placement, problems);
@@ -74,7 +74,7 @@ public final class RetriedMethods {
     return Collections.unmodifiableCollection(byMethod.values());
   }
 
-  private @Nullable RetriedMethod create(Placement placement, Problems report) {
+  private @Nullable RetriedMethod create(RetryDeclaration placement, Problems report) {
     BeanMethod beanMethod = placement.beanMethod();
     Retryable annotation = placement.annotation();
     Problems problems = strategies.problems();

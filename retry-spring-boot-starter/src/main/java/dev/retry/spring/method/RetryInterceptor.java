@@ -32,11 +32,11 @@ public final class RetryInterceptor extends StaticMethodMatcherPointcutAdvisor
    */
   private final transient @Nullable CachedMethod[] cache = new CachedMethod[1024];
 
-  private final transient Placements placements;
+  private final transient RetryDeclarations placements;
   private final transient RetriedMethods methods;
 
   public RetryInterceptor(
-      Placements placements, ProxyKinds proxies, RetriedMethods methods, int order) {
+      RetryDeclarations placements, ProxyKinds proxies, RetriedMethods methods, int order) {
     this.placements = placements;
     this.methods = methods;
     setClassFilter(type -> !placements.in(type).isEmpty() && !proxies.isImpossible(type));

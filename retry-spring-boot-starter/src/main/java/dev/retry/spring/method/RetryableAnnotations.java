@@ -93,7 +93,7 @@ final class RetryableAnnotations {
     }
     MergedAnnotations meta = MergedAnnotations.from(annotation);
     int found = meta.isPresent(Retryable.class) ? OURS : 0;
-    for (String other : Placements.OTHER_RETRIES) {
+    for (String other : RetryDeclarations.OTHER_RETRIES) {
       found |= annotation.getName().equals(other) || meta.isPresent(other) ? OTHERS : 0;
     }
     return found;

@@ -62,6 +62,6 @@ public interface ReturnAdapter {
      * Returns null if this finder has no adapter for the method. It is asked once for each retried
      * method.
      */
-    @Nullable ReturnAdapter find(Placement placement, Problems problems);
+    @Nullable ReturnAdapter find(RetryDeclaration placement, Problems problems);
   }
 }

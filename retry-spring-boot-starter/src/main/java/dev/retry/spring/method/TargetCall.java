@@ -85,8 +85,8 @@ public final class TargetCall {
       return MethodHandles.privateLookupIn(ReflectiveMethodInvocation.class, MethodHandles.lookup())
           .findVarHandle(ReflectiveMethodInvocation.class, CHAIN_FIELD, List.class);
     } catch (ReflectiveOperationException renamed) {
-      return null; // Every attempt then proceeds with a copy of the invocation, which is only
-                   // slower.
+      // Every attempt then proceeds with a copy of the invocation, which is only slower.
+      return null;
     }
   }
 }

@@ -53,7 +53,7 @@ public class ActuatorConfiguration {
 
   @Bean
   @ConditionalOnAvailableEndpoint(RetryEndpoint.class)
-  @Conditional(WritesAllowed.class)
+  @Conditional(WritableEndpointCondition.class)
   RetryEndpointWrites devRetryEndpointWrites(
       StrategyRegistry strategies, RetrySettings settings, RetryEndpoint endpoint) {
     return new RetryEndpointWrites(strategies, settings, endpoint);
@@ -61,7 +61,7 @@ public class ActuatorConfiguration {
 
   @Bean
   @ConditionalOnAvailableEndpoint(RetryEndpoint.class)
-  KnownParameters devRetryKnownParameters() {
-    return new KnownParameters("retry", Set.of(OperationType.WRITE, OperationType.DELETE));
+  UnknownParameterCheck devRetryKnownParameters() {
+    return new UnknownParameterCheck("retry", Set.of(OperationType.WRITE, OperationType.DELETE));
   }
 }

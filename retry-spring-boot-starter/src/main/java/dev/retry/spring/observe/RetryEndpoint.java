@@ -6,9 +6,9 @@ import dev.retry.spring.config.Entry;
 import dev.retry.spring.config.SettingKey;
 import dev.retry.spring.config.Settings;
 import dev.retry.spring.config.WrittenValue;
-import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryDeclaration;
 import dev.retry.spring.strategy.AppliedSettings;
 import dev.retry.spring.strategy.CallKind;
 import dev.retry.spring.strategy.NamedStrategy;
@@ -165,7 +165,7 @@ public final class RetryEndpoint {
     return resolved.waits().bean() == null ? "defaults" : "bean";
   }
 
-  private Map<String, Object> describe(NamedStrategy named, Placement placement) {
+  private Map<String, Object> describe(NamedStrategy named, RetryDeclaration placement) {
     Retryable annotation = placement.annotation();
     Map<String, Object> view = new LinkedHashMap<>();
     view.put("method", placement.beanMethod().name());

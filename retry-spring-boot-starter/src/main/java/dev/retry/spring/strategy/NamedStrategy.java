@@ -156,7 +156,7 @@ public final class NamedStrategy {
 
   /** Reports what the next settings would break for the known uses of this name. */
   void check(ResolvedStrategy next, Problems problems) {
-    new CaseRules(next, problems).check();
+    new CaseCheck(next, problems).check();
     for (Use use : uses()) {
       next.check(use, problems);
     }

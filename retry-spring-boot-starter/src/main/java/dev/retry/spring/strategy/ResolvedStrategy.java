@@ -101,7 +101,7 @@ public record ResolvedStrategy(
       return;
     }
     use.filters(entry()).check(problems);
-    new CaseRules(this, problems).check();
+    new CaseCheck(this, problems).check();
     if (!use.durable()) {
       checkLimit(problems);
     } else if (!entry().isFaulty() && !appliedTo(use.kind()).hasLimit()) {

@@ -6,7 +6,7 @@ import dev.retry.internal.Clock;
 import dev.retry.internal.Engine;
 import dev.retry.internal.policy.Causes;
 import dev.retry.internal.policy.FailureCase;
-import dev.retry.internal.policy.GivenWarnings;
+import dev.retry.internal.policy.OneTimeWarnings;
 import dev.retry.internal.policy.Policy;
 import dev.retry.internal.spi.CallerContext;
 import dev.retry.internal.time.Shutdown;
@@ -121,7 +121,7 @@ final class RetryFactory {
                 Objects.requireNonNullElse(use.method(), CallObserver.NO_METHOD),
                 use.durable());
 
-    var warnings = new GivenWarnings();
+    var warnings = new OneTimeWarnings();
     Retry copy =
         Engine.of(retry)
             .with(

@@ -138,7 +138,7 @@ final class TransactionListener implements TransactionExecutionListener {
     if (execution instanceof ReactiveTransaction) {
       REACTIVE.put(execution, transaction);
     }
-    new AttemptContext(watches).record(transaction);
+    new CommitReporter(watches).record(transaction);
     return transaction;
   }
 

@@ -175,7 +175,7 @@ public final class Transactions implements GuardFactory {
   }
 
   /** The context of the attempt that this thread works for. It is valid until that attempt ends. */
-  public AttemptContext currentAttempt() {
-    return new AttemptContext(ThreadWatches.all());
+  public CommitReporter currentAttempt() {
+    return new CommitReporter(ThreadWatches.all());
   }
 }

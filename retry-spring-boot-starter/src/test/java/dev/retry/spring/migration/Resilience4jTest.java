@@ -67,7 +67,10 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 
-/** Each row of Resilience4j's table in docs/reference/migration.md, on both libraries in one application. */
+/**
+ * Each row of Resilience4j's table in docs/reference/migration.md, on both libraries in one
+ * application.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // Peers.run joins a future that a method returns.
 class Resilience4jTest {
 

@@ -13,9 +13,9 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 @Endpoint(id = "deadletters")
 public final class DeadLettersEndpoint {
 
-  private final StoredCalls calls;
+  private final JdbcDurableCalls calls;
 
-  public DeadLettersEndpoint(StoredCalls calls) {
+  public DeadLettersEndpoint(JdbcDurableCalls calls) {
     this.calls = calls;
   }
 

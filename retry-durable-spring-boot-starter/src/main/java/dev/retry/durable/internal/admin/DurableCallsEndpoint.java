@@ -24,10 +24,10 @@ public final class DurableCallsEndpoint {
 
   public static final String ID = "durablecalls";
 
-  private final StoredCalls calls;
+  private final JdbcDurableCalls calls;
   private final StrategyRegistry strategies;
 
-  public DurableCallsEndpoint(StoredCalls calls, StrategyRegistry strategies) {
+  public DurableCallsEndpoint(JdbcDurableCalls calls, StrategyRegistry strategies) {
     this.calls = calls;
     this.strategies = strategies;
   }

@@ -15,10 +15,10 @@ import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExten
 @EndpointWebExtension(endpoint = DurableCallsEndpoint.class)
 public final class DurableCallsEndpointWrites {
 
-  private final StoredCalls calls;
+  private final JdbcDurableCalls calls;
   private final StrategyRegistry strategies;
 
-  public DurableCallsEndpointWrites(StoredCalls calls, StrategyRegistry strategies) {
+  public DurableCallsEndpointWrites(JdbcDurableCalls calls, StrategyRegistry strategies) {
     this.calls = calls;
     this.strategies = strategies;
   }

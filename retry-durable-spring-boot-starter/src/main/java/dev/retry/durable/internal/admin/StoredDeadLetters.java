@@ -14,9 +14,9 @@ public final class StoredDeadLetters implements DeadLetters {
 
   static final CallCriteria DEAD = CallCriteria.ALL.state(CallState.DEAD);
 
-  private final StoredCalls calls;
+  private final JdbcDurableCalls calls;
 
-  public StoredDeadLetters(StoredCalls calls) {
+  public StoredDeadLetters(JdbcDurableCalls calls) {
     this.calls = calls;
   }
 
@@ -27,19 +27,25 @@ public final class StoredDeadLetters implements DeadLetters {
 
   @Override
   public List<DeadLetter> list(String afterId, int limit) {
-    return calls.page(DEAD, StoredCalls.required(afterId), limit, CallReader.Arguments.ALL).stream()
+    return calls
+        .page(DEAD, JdbcDurableCalls.required(afterId), limit, CallReader.Arguments.ALL)
+        .stream()
         .map(StoredDeadLetters::letter)
         .toList();
   }
 
   @Override
   public boolean redrive(String id) {
-    return calls.editor().runNow("DeadLetters.redrive", StoredCalls.required(id), CallState.DEAD);
+    return calls
+        .editor()
+        .runNow("DeadLetters.redrive", JdbcDurableCalls.required(id), CallState.DEAD);
   }
 
   @Override
   public boolean discard(String id) {
-    return calls.editor().cancel("DeadLetters.discard", StoredCalls.required(id), CallState.DEAD);
+    return calls
+        .editor()
+        .cancel("DeadLetters.discard", JdbcDurableCalls.required(id), CallState.DEAD);
   }
 
   private static DeadLetter letter(CallSnapshot call) {

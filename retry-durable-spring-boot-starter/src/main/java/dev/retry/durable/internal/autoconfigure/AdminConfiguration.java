@@ -11,8 +11,8 @@ import dev.retry.durable.internal.admin.DurableCallsEndpoint;
 import dev.retry.durable.internal.admin.DurableCallsEndpointWrites;
 import dev.retry.durable.internal.admin.DurableMeters;
 import dev.retry.durable.internal.admin.DurableSection;
+import dev.retry.durable.internal.admin.JdbcDurableCalls;
 import dev.retry.durable.internal.admin.RowCounter;
-import dev.retry.durable.internal.admin.StoredCalls;
 import dev.retry.durable.internal.admin.StoredDeadLetters;
 import dev.retry.durable.internal.enqueue.CallerWrites;
 import dev.retry.durable.internal.method.DurableMethods;
@@ -20,8 +20,8 @@ import dev.retry.durable.internal.run.Workers;
 import dev.retry.durable.internal.store.CallChanges;
 import dev.retry.durable.internal.store.CallTable;
 import dev.retry.durable.internal.store.Schema;
-import dev.retry.spring.observe.KnownParameters;
-import dev.retry.spring.observe.WritesAllowed;
+import dev.retry.spring.observe.UnknownParameterCheck;
+import dev.retry.spring.observe.WritableEndpointCondition;
 import dev.retry.spring.strategy.StrategyRegistry;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
@@ -37,7 +37,7 @@ import org.springframework.context.annotation.Import;
 class AdminConfiguration {
 
   @Bean
-  StoredCalls.Access devRetryDurableAccess(
+  JdbcDurableCalls.Access devRetryDurableAccess(
       Schema schema,
       DurableMethods methods,
       CallChanges changes,
@@ -45,19 +45,19 @@ class AdminConfiguration {
       Workers workers) {
     CallTable table = schema.table();
     var finder = new CallFinder(schema, methods);
-    return new StoredCalls.Access(
+    return new JdbcDurableCalls.Access(
         new CallReader(table, finder, workers::whyHeld),
         new CallEditor(table.database(), finder, changes, writes),
         workers::runDue);
   }
 
   @Bean
-  StoredCalls devRetryDurableCalls(Optional<StoredCalls.Access> access) {
-    return new StoredCalls(access.orElse(null));
+  JdbcDurableCalls devRetryDurableCalls(Optional<JdbcDurableCalls.Access> access) {
+    return new JdbcDurableCalls(access.orElse(null));
   }
 
   @Bean
-  DeadLetters devRetryDeadLetters(StoredCalls calls) {
+  DeadLetters devRetryDeadLetters(JdbcDurableCalls calls) {
     return new StoredDeadLetters(calls);
   }
 
@@ -92,13 +92,13 @@ class AdminConfiguration {
   static class Actuator {
     @Bean
     @ConditionalOnAvailableEndpoint
-    DeadLettersEndpoint devRetryDeadLettersEndpoint(StoredCalls calls) {
+    DeadLettersEndpoint devRetryDeadLettersEndpoint(JdbcDurableCalls calls) {
       return new DeadLettersEndpoint(calls);
     }
 
     @Bean
     @ConditionalOnAvailableEndpoint(DeadLettersEndpoint.class)
-    @Conditional(WritesAllowed.class)
+    @Conditional(WritableEndpointCondition.class)
     DeadLettersEndpointWrites devRetryDeadLettersEndpointWrites(
         DeadLetters letters, StrategyRegistry strategies) {
       return new DeadLettersEndpointWrites(letters, strategies);
@@ -107,22 +107,22 @@ class AdminConfiguration {
     @Bean
     @ConditionalOnAvailableEndpoint
     DurableCallsEndpoint devRetryDurableCallsEndpoint(
-        StoredCalls calls, StrategyRegistry strategies) {
+        JdbcDurableCalls calls, StrategyRegistry strategies) {
       return new DurableCallsEndpoint(calls, strategies);
     }
 
     @Bean
     @ConditionalOnAvailableEndpoint(DurableCallsEndpoint.class)
-    @Conditional(WritesAllowed.class)
+    @Conditional(WritableEndpointCondition.class)
     DurableCallsEndpointWrites devRetryDurableCallsEndpointWrites(
-        StoredCalls calls, StrategyRegistry strategies) {
+        JdbcDurableCalls calls, StrategyRegistry strategies) {
       return new DurableCallsEndpointWrites(calls, strategies);
     }
 
     @Bean
     @ConditionalOnAvailableEndpoint(DurableCallsEndpoint.class)
-    KnownParameters devRetryDurableCallsParameters() {
-      return new KnownParameters(DurableCallsEndpoint.ID);
+    UnknownParameterCheck devRetryDurableCallsParameters() {
+      return new UnknownParameterCheck(DurableCallsEndpoint.ID);
     }
   }
 }

@@ -18,8 +18,8 @@ import dev.retry.durable.internal.store.OpenTransaction;
 import dev.retry.durable.internal.store.Schema;
 import dev.retry.spring.autoconfigure.RetryAutoConfiguration;
 import dev.retry.spring.config.Problems;
-import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryDeclarations;
 import dev.retry.spring.transaction.Transactions;
 import io.micrometer.tracing.Tracer;
 import java.util.List;
@@ -110,7 +110,7 @@ public class DurableAutoConfiguration {
 
   @Bean
   DurableMethods devRetryDurableMethods(
-      ConfigurableListableBeanFactory beans, Placements placements, RetriedMethods retried) {
+      ConfigurableListableBeanFactory beans, RetryDeclarations placements, RetriedMethods retried) {
     return new DurableMethods(beans, placements, retried);
   }
 

@@ -57,7 +57,7 @@ final class DurableCheck implements SmartInitializingSingleton {
     checkTable(problems);
     checkPool(problems);
     problems.throwIfAny();
-    methods.byName().values().forEach(method -> warnIfNotExactlyOnce(method.site()));
+    methods.byName().values().forEach(method -> warnIfNotExactlyOnce(method.beanMethod()));
     if (!methods.byName().isEmpty()) {
       tellWhatCanLoseCalls();
     }
@@ -91,7 +91,7 @@ final class DurableCheck implements SmartInitializingSingleton {
     for (DurableMethod method : methods.byName().values()) {
       List<String> attributes = method.declaration().needingUpgradedTable();
       if (!attributes.isEmpty()) {
-        users.add(method.site().name() + " (" + String.join(", ", attributes) + ")");
+        users.add(method.beanMethod().name() + " (" + String.join(", ", attributes) + ")");
       }
     }
     schema.requireUpgrade(users, problems);
@@ -114,24 +114,24 @@ final class DurableCheck implements SmartInitializingSingleton {
     }
   }
 
-  private void warnIfNotExactlyOnce(BeanMethod site) {
-    TransactionAttribute attribute = transactions.attributeOf(site);
-    if (attribute == null || !transactions.writes(site)) {
+  private void warnIfNotExactlyOnce(BeanMethod beanMethod) {
+    TransactionAttribute attribute = transactions.attributeOf(beanMethod);
+    if (attribute == null || !transactions.writes(beanMethod)) {
       return;
     }
     if (database.isAboveReadCommitted(attribute.getIsolationLevel())) {
       Logs.RETRY.warn(
-          site.name()
+          beanMethod.name()
               + " is @Durable, and its transaction's isolation is above READ COMMITTED. Its row is removed after the commit, so a crash can make it take effect twice."
               + " For exactly once, write @Transactional(isolation = Isolation.READ_COMMITTED).");
     }
-    for (Class<?> declared : site.method().getExceptionTypes()) {
+    for (Class<?> declared : beanMethod.method().getExceptionTypes()) {
       boolean checked =
           !RuntimeException.class.isAssignableFrom(declared)
               && !Error.class.isAssignableFrom(declared);
       if (checked && !rollsBack(attribute, declared)) {
         Logs.RETRY.warn(
-            site.name()
+            beanMethod.name()
                 + " is @Durable and declares "
                 + declared.getName()
                 + ", on which its transaction commits. That makes a dead letter, not a retry."

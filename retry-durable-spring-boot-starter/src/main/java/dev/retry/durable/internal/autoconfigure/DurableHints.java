@@ -33,24 +33,24 @@ final class DurableHints implements BeanFactoryInitializationAotProcessor {
       for (String name : beans.getBeanDefinitionNames()) {
         Class<?> type = beans.getType(name, false);
         if (type != null) {
-          DurableMethods.durableIn(type).forEach(site -> register(site, hints));
+          DurableMethods.durableIn(type).forEach(beanMethod -> register(beanMethod, hints));
         }
       }
     };
   }
 
-  private static void register(BeanMethod site, RuntimeHints hints) {
-    var declared = Objects.requireNonNull(DurableDeclaration.of(site, null));
+  private static void register(BeanMethod beanMethod, RuntimeHints hints) {
+    var declared = Objects.requireNonNull(DurableDeclaration.of(beanMethod, null));
     for (String expression :
         List.of(declared.orderedBy(), declared.unique(), declared.delay(), declared.deadline())) {
-      ArgumentExpression.registerHints(expression, site, hints.reflection());
+      ArgumentExpression.registerHints(expression, beanMethod, hints.reflection());
     }
-    for (int i = 0; i < site.method().getParameterCount(); i++) {
+    for (int i = 0; i < beanMethod.method().getParameterCount(); i++) {
       new BindingReflectionHintsRegistrar()
           .registerReflectionHints(
               hints.reflection(),
               GenericTypeResolver.resolveType(
-                  site.method().getGenericParameterTypes()[i], site.type()));
+                  beanMethod.method().getGenericParameterTypes()[i], beanMethod.type()));
     }
   }
 }

@@ -26,7 +26,7 @@ public final class CallEnqueuer {
   private final DurableMethods methods;
   private final CallContext context;
 
-  private final Map<String, KeptOutWarning> keptOut = new ConcurrentHashMap<>();
+  private final Map<String, DeadLetterConflictWarning> keptOut = new ConcurrentHashMap<>();
 
   public CallEnqueuer(
       Schema schema,
@@ -46,8 +46,8 @@ public final class CallEnqueuer {
       RetriedMethod method,
       CallAttributes.Values values,
       String arguments) {
-    String caller = method.site().name();
-    methods.requireKnown(declared.name(), method.site());
+    String caller = method.beanMethod().name();
+    methods.requireKnown(declared.name(), method.beanMethod());
     Clock clock = method.engine().clock();
     Duration skipped = clock instanceof VirtualClock ? values.delay() : Duration.ZERO;
     Instant deadline = values.deadline();
@@ -82,7 +82,7 @@ public final class CallEnqueuer {
               return made;
             });
     if (change.result() == CallChange.Result.EXISTS_AS_DEAD_LETTER) {
-      keptOut.computeIfAbsent(caller, KeptOutWarning::new).warn(call.id());
+      keptOut.computeIfAbsent(caller, DeadLetterConflictWarning::new).warn(call.id());
     }
   }
 }

@@ -5,8 +5,8 @@ import dev.retry.durable.internal.json.ArgumentCodec;
 import dev.retry.durable.internal.method.DurableDeclaration;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.BeanMethod;
-import dev.retry.spring.method.Placement;
 import dev.retry.spring.method.RetriedMethod;
+import dev.retry.spring.method.RetryDeclaration;
 import dev.retry.spring.method.ReturnAdapter;
 import dev.retry.spring.strategy.NamedStrategy;
 import java.util.stream.Stream;
@@ -37,22 +37,22 @@ public final class DurableAdapters implements ReturnAdapter.Finder {
   }
 
   @Override
-  public @Nullable ReturnAdapter find(Placement placement, Problems problems) {
-    BeanMethod site = placement.site();
-    DurableDeclaration declared = DurableDeclaration.of(site, placement);
+  public @Nullable ReturnAdapter find(RetryDeclaration placement, Problems problems) {
+    BeanMethod beanMethod = placement.beanMethod();
+    DurableDeclaration declared = DurableDeclaration.of(beanMethod, placement);
     if (declared == null) {
       return null;
     }
     check(declared.name(), placement, problems);
-    var attributes = new CallAttributes(declared, site, beans, problems);
-    var arguments = new ArgumentCodec(site);
-    if (!site.isSuspending()) {
+    var attributes = new CallAttributes(declared, beanMethod, beans, problems);
+    var arguments = new ArgumentCodec(beanMethod);
+    if (!beanMethod.isSuspending()) {
       arguments.check(problems);
     }
     return new ReturnAdapter() {
       @Override
       public @Nullable Object call(RetriedMethod method, ProxyMethodInvocation invocation) {
-        enqueuerFor(site)
+        enqueuerFor(beanMethod)
             .store(
                 declared,
                 method,
@@ -90,20 +90,20 @@ public final class DurableAdapters implements ReturnAdapter.Finder {
     return found;
   }
 
-  private static void check(String name, Placement placement, Problems problems) {
-    BeanMethod site = placement.site();
-    String start = site.name() + " is @Durable, but ";
+  private static void check(String name, RetryDeclaration placement, Problems problems) {
+    BeanMethod beanMethod = placement.beanMethod();
+    String start = beanMethod.name() + " is @Durable, but ";
     if (name.isBlank() || !name.equals(name.strip()) || name.length() > LONGEST_NAME) {
       problems.add(
           start + "its name is \"" + name + "\".",
           "Write 1 to " + LONGEST_NAME + " characters, with no space at either end.");
     }
-    if (site.method().getReturnType() != void.class) {
+    if (beanMethod.method().getReturnType() != void.class) {
       problems.add(
           start
-              + (site.isSuspending()
+              + (beanMethod.isSuspending()
                   ? "suspends."
-                  : "returns " + site.returnClass().getSimpleName() + "."),
+                  : "returns " + beanMethod.returnClass().getSimpleName() + "."),
           "Make it a plain void method: the caller is gone by the time it runs.");
     }
     if (!placement.annotation().until().isBlank()) {
@@ -111,7 +111,7 @@ public final class DurableAdapters implements ReturnAdapter.Finder {
           start + "has until, and there is no result to test.",
           "Remove until, and throw while the work is not done.");
     }
-    if (Stream.concat(site.methodAnnotations(), site.typeAnnotations())
+    if (Stream.concat(beanMethod.methodAnnotations(), beanMethod.typeAnnotations())
         .anyMatch(found -> Async.class.equals(found.getType()))) {
       problems.add(
           start + "also @Async, so a call could be lost before it is stored.",

@@ -155,7 +155,7 @@ public final class ArgumentCodec {
 
   private void warnOfForeignObject(JsonNode stored, @Nullable Object[] values) {
     for (int i = 0; i < values.length; i++) {
-      Class<?> type = ForeignObjects.find(stored.path(i), values[i]);
+      Class<?> type = UnknownFieldsCheck.find(stored.path(i), values[i]);
       if (type != null && !warnedOfForeignObject.getAndSet(true)) {
         Logs.RETRY.warn(
             method.name()

@@ -2,7 +2,7 @@ package dev.retry.durable.internal.method;
 
 import dev.retry.durable.Durable;
 import dev.retry.spring.method.BeanMethod;
-import dev.retry.spring.method.Placement;
+import dev.retry.spring.method.RetryDeclaration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -25,7 +25,8 @@ public record DurableDeclaration(
   /**
    * Returns null if the method is not durable. Its placement is null without {@code @Retryable}.
    */
-  public static @Nullable DurableDeclaration of(BeanMethod method, @Nullable Placement placement) {
+  public static @Nullable DurableDeclaration of(
+      BeanMethod method, @Nullable RetryDeclaration placement) {
     return method
         .methodAnnotations()
         .filter(found -> Durable.class.equals(found.getType()))

@@ -25,7 +25,7 @@ import org.springframework.transaction.interceptor.TransactionInterceptor;
 /** A durable method of one bean, and the way to call it for a row. */
 public final class DurableMethod {
 
-  private final BeanMethod site;
+  private final BeanMethod beanMethod;
   private final DurableDeclaration declaration;
   private final ArgumentCodec arguments;
   private final Supplier<Object> bean;
@@ -34,19 +34,19 @@ public final class DurableMethod {
   private volatile @Nullable Route last;
 
   DurableMethod(
-      BeanMethod site,
+      BeanMethod beanMethod,
       DurableDeclaration declaration,
       Supplier<Object> bean,
       RetriedMethods retried) {
-    this.site = site;
+    this.beanMethod = beanMethod;
     this.declaration = declaration;
-    this.arguments = new ArgumentCodec(site);
+    this.arguments = new ArgumentCodec(beanMethod);
     this.bean = bean;
     this.retried = retried;
   }
 
-  public BeanMethod site() {
-    return site;
+  public BeanMethod beanMethod() {
+    return beanMethod;
   }
 
   public DurableDeclaration declaration() {
@@ -56,7 +56,7 @@ public final class DurableMethod {
   /** Logs the method's name followed by the text, unless that text has been logged before. */
   public void warnOnce(String text, @Nullable Throwable cause) {
     if (warned.add(text)) {
-      Logs.RETRY.warn(site.name() + " " + text, cause);
+      Logs.RETRY.warn(beanMethod.name() + " " + text, cause);
     }
   }
 
@@ -74,7 +74,12 @@ public final class DurableMethod {
     return new Call(
         route.method,
         new ReflectiveMethodInvocation(
-            route.proxy, route.target, site.method(), values, route.target.getClass(), chain) {});
+            route.proxy,
+            route.target,
+            beanMethod.method(),
+            values,
+            route.target.getClass(),
+            chain) {});
   }
 
   private record Route(Object proxy, Object target, List<Object> advice, RetriedMethod method) {}
@@ -99,12 +104,12 @@ public final class DurableMethod {
         layer = target) {
       for (Object interceptor :
           DefaultAdvisorChainFactory.INSTANCE.getInterceptorsAndDynamicInterceptionAdvice(
-              (Advised) layer, site.method(), target.getClass())) {
+              (Advised) layer, beanMethod.method(), target.getClass())) {
         if (interceptor instanceof RetryInterceptor) {
           // Advice further out, such as security, ran when the call was stored. A transaction
           // further out is kept, because the attempt needs one of its own.
           advice.removeIf(outer -> !(outer instanceof TransactionInterceptor));
-          method = retried.find(target.getClass(), site.method());
+          method = retried.find(target.getClass(), beanMethod.method());
         } else {
           advice.add(interceptor);
         }
@@ -112,7 +117,7 @@ public final class DurableMethod {
     }
     if (method == null) {
       throw new IllegalStateException(
-          "The bean of " + site.name() + " has no proxy that retries it");
+          "The bean of " + beanMethod.name() + " has no proxy that retries it");
     }
     return new Route(proxy, layer, advice, method);
   }

@@ -3,9 +3,9 @@ package dev.retry.durable.internal.method;
 import dev.retry.durable.Durable;
 import dev.retry.spring.config.Problems;
 import dev.retry.spring.method.BeanMethod;
-import dev.retry.spring.method.Placement;
-import dev.retry.spring.method.Placements;
 import dev.retry.spring.method.RetriedMethods;
+import dev.retry.spring.method.RetryDeclaration;
+import dev.retry.spring.method.RetryDeclarations;
 import dev.retry.spring.method.TypeHierarchy;
 import java.lang.annotation.Annotation;
 import java.util.Arrays;
@@ -34,12 +34,12 @@ public final class DurableMethods {
   public static final String ENQUEUER_BEAN = "devRetryDurableStore";
 
   private final ConfigurableListableBeanFactory beans;
-  private final Placements placements;
+  private final RetryDeclarations placements;
   private final RetriedMethods retried;
   private volatile @Nullable Map<String, DurableMethod> byName;
 
   public DurableMethods(
-      ConfigurableListableBeanFactory beans, Placements placements, RetriedMethods retried) {
+      ConfigurableListableBeanFactory beans, RetryDeclarations placements, RetriedMethods retried) {
     this.beans = beans;
     this.placements = placements;
     this.retried = retried;
@@ -55,13 +55,13 @@ public final class DurableMethods {
   /**
    * Refuses a method that start-up cannot see, since nothing would run its rows after a restart.
    */
-  public void requireKnown(String name, BeanMethod site) {
+  public void requireKnown(String name, BeanMethod beanMethod) {
     Map<String, DurableMethod> known = byName;
     DurableMethod found = known == null ? null : known.get(name);
-    if (known != null && (found == null || !found.site().isReachedBy(site.method()))) {
+    if (known != null && (found == null || !found.beanMethod().isReachedBy(beanMethod.method()))) {
       throw new IllegalStateException(
           "The call of "
-              + site.name()
+              + beanMethod.name()
               + " was not stored: start-up found no bean that runs it as \""
               + name
               + "\". Let its @Bean method return its class, or make the bean @Lazy(false). Move a repository's method to a service.");
@@ -75,14 +75,14 @@ public final class DurableMethods {
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     for (String bean : beans.getBeanDefinitionNames()) {
       Class<?> type = typeOf(bean, seen);
-      for (BeanMethod site : type == null ? List.<BeanMethod>of() : durableIn(type)) {
-        Placement placement = placements.of(site.type(), site.method());
-        var declared = Objects.requireNonNull(DurableDeclaration.of(site, placement));
+      for (BeanMethod beanMethod : type == null ? List.<BeanMethod>of() : durableIn(type)) {
+        RetryDeclaration placement = placements.of(beanMethod.type(), beanMethod.method());
+        var declared = Objects.requireNonNull(DurableDeclaration.of(beanMethod, placement));
         String name = declared.name();
-        String owner = site.name() + " of the bean \"" + bean + "\"";
+        String owner = beanMethod.name() + " of the bean \"" + bean + "\"";
         if (placement == null) {
           problems.add(
-              site.name() + " is @Durable, but has no @Retryable.",
+              beanMethod.name() + " is @Durable, but has no @Retryable.",
               "Add @Retryable with a strategy that has a limit.");
         }
         if (List.of("request", "session")
@@ -99,7 +99,8 @@ public final class DurableMethods {
         }
         // With this, whoever uses the bean can still store a call while the context closes.
         beans.registerDependentBean(ENQUEUER_BEAN, bean);
-        found.put(name, new DurableMethod(site, declared, () -> beans.getBean(bean), retried));
+        found.put(
+            name, new DurableMethod(beanMethod, declared, () -> beans.getBean(bean), retried));
       }
     }
     byName = found;
@@ -121,7 +122,7 @@ public final class DurableMethods {
                             || MergedAnnotations.from(found).isPresent(Durable.class));
     return marked
         ? BeanMethod.allOf(type).stream()
-            .filter(site -> DurableDeclaration.of(site, null) != null)
+            .filter(beanMethod -> DurableDeclaration.of(beanMethod, null) != null)
             .toList()
         : List.of();
   }

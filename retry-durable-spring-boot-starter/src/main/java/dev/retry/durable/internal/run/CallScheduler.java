@@ -38,13 +38,15 @@ final class CallScheduler extends Scheduler {
   /** The claim counts the free threads itself, and must also be asked when there are none. */
   private static final int NO_LIMIT = 1 << 30;
 
-  /** It deletes all rows of an unknown name after this time, and a longer one overflows. */
+  /**
+   * After this time db-scheduler deletes all rows of an unknown name. A longer time would overflow.
+   */
   private static final Duration NEVER = Duration.ofDays(365_000);
 
   /** A claimed row on its way to a thread. */
   record Job(Turn turn, ClaimedRow claim) {}
 
-  /** What the scheduler has others do. */
+  /** The work that the scheduler triggers: claims, attempts, heartbeats and recovery. */
   interface Work {
     List<Job> claim();
 

@@ -17,8 +17,8 @@ import dev.retry.internal.Engine;
 import dev.retry.internal.policy.BuiltInStrategy;
 import dev.retry.internal.spi.AttemptCounts;
 import dev.retry.internal.spi.Invoker;
-import dev.retry.internal.spi.Progress;
-import dev.retry.internal.spi.Step;
+import dev.retry.internal.spi.StepResult;
+import dev.retry.internal.spi.StoredCallProgress;
 import dev.retry.internal.time.Durations;
 import dev.retry.spring.method.RetriedMethod;
 import dev.retry.spring.strategy.CallKind;
@@ -88,25 +88,26 @@ final class CallStep {
     began = Instant.now();
     Engine engine = call.method().engine();
     long start = Clock.commonTime(engine.clock());
-    Step step = step(engine, call);
-    if (step instanceof Step.Again again) {
+    StepResult step = step(engine, call);
+    if (step instanceof StepResult.Again again) {
       return waitForNextAttempt(again, engine.clock(), start);
-    } else if (step instanceof Step.Held) {
+    } else if (step instanceof StepResult.Held) {
       attempted = false; // An attempt that shutdown has interrupted does not count.
       Stage stage = record.counts().attempts() == 0 ? Stage.FIRST_ATTEMPT : Stage.HELD_RETRY;
       return release(record.heldSince(began), Duration.ZERO, stage);
     }
-    Result result = step instanceof Step.Dead dead ? die(dead) : finish((Step.Done) step);
+    Result result =
+        step instanceof StepResult.Dead dead ? die(dead) : finish((StepResult.Done) step);
     if (result.written()) {
       step.report();
     }
     return result;
   }
 
-  private Step step(Engine engine, DurableMethod.Call call) {
+  private StepResult step(Engine engine, DurableMethod.Call call) {
     Instant deadline = record.deadline();
     var progress =
-        new Progress(
+        new StoredCallProgress(
             claim.row().id(),
             record.key(),
             record.counts(),
@@ -119,13 +120,16 @@ final class CallStep {
     if (record.lost() > 0) {
       return engine.lost(invoker, call.invocation(), progress, new AttemptLostException());
     }
-    // Only its deadline gets a row claimed while it is behind others in its line.
+    // A row that is behind others in its line is claimed only when its deadline has passed.
     return claim.row().isBehindOthers() || (deadline != null && began.isAfter(deadline))
         ? engine.expire(invoker, call.invocation(), progress)
         : engine.step(invoker, call.invocation(), progress);
   }
 
-  /** A row that is older than its method's deadline has none, and neither has a redriven one. */
+  /**
+   * Whether only a deadline would end this method's calls. A row has no deadline if it was
+   * redriven, or was stored before the method declared one. Such a row would be retried for ever.
+   */
   private boolean isLimitedOnlyByDeadline(RetriedMethod retried) {
     if (!method.declaration().hasDeadline()) {
       return false;
@@ -141,7 +145,7 @@ final class CallStep {
     return last == null ? null : retried.standInFor(last.classes());
   }
 
-  private Result waitForNextAttempt(Step.Again again, Clock clock, long start) {
+  private Result waitForNextAttempt(StepResult.Again again, Clock clock, long start) {
     CallRecord next = afterAttempt(again.tally(), again.failure());
     Duration delay = Duration.ofNanos(Durations.nanos(again.delay()));
     Duration elapsed = record.elapsedAt(began).plusNanos(Clock.commonTime(clock) - start);
@@ -161,7 +165,7 @@ final class CallStep {
     return new Result(attempted, written, written ? new DueAgain(record.key(), stage, due) : null);
   }
 
-  private Result finish(Step.Done done) {
+  private Result finish(StepResult.Done done) {
     CallRecord ended = record;
     if (done.outcome() == Outcome.SUCCESS) {
       ended = succeeded();
@@ -181,7 +185,7 @@ final class CallStep {
     return record.attempted(attempt, null).done(counts, Outcome.SUCCESS);
   }
 
-  private Result die(Step.Dead dead) {
+  private Result die(StepResult.Dead dead) {
     CallRecord failed = afterAttempt(dead.tally(), dead.failure());
     Throwable thrown = dead.fallbackFailure();
     String fallbackFailure = thrown == null ? null : thrown.getClass().getName();
@@ -230,7 +234,10 @@ final class CallStep {
     return attemptTook != null ? attemptTook : Duration.between(began, Instant.now());
   }
 
-  /** The method, whose fallback runs only while the call is still this instance's to end. */
+  /**
+   * Calls the retried method and times the attempt. It lets the fallback run only while this
+   * instance still owns the row.
+   */
   private final class Fenced implements Invoker<ProxyMethodInvocation> {
 
     private final RetriedMethod retried;

@@ -3,7 +3,7 @@ package dev.retry.durable.internal.run;
 import dev.retry.durable.CallState;
 import dev.retry.durable.internal.store.CallRecord;
 import dev.retry.durable.internal.store.CallTable;
-import dev.retry.durable.internal.store.Lines;
+import dev.retry.durable.internal.store.OrderedLines;
 import dev.retry.durable.internal.store.Stage;
 import dev.retry.durable.internal.store.StoredRow;
 import java.time.Duration;
@@ -16,9 +16,9 @@ import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
- * A row that this instance has claimed, and the thread that runs its method. Whatever is not
- * written down runs again, so each statement is repeated while the database is away, until another
- * instance may take the row. A method that writes returns false if the row has been lost.
+ * A row that this instance has claimed, and the thread that runs its method. An attempt whose
+ * result is not stored runs again. So this class repeats a failed statement until another instance
+ * may take the row. Its methods that write return false if this instance no longer owns the row.
  */
 final class ClaimedRow {
 
@@ -92,7 +92,7 @@ final class ClaimedRow {
       }
     }
     if (lost && row.lineKey() != null) {
-      table.heartbeat(jdbc, Lines.placeholderOf(row));
+      table.heartbeat(jdbc, OrderedLines.placeholderOf(row));
     }
   }
 
@@ -115,8 +115,9 @@ final class ClaimedRow {
   }
 
   /**
-   * The work is done, so this ends the call even if another instance has taken the row for dead. In
-   * a line it does not, because the next call would start beside that instance's attempt.
+   * The work is done, so this ends the call even if another instance has taken the row for dead. A
+   * call in a line is not ended in that case, because the line's next call would start while the
+   * other instance's attempt still runs.
    */
   boolean finish(CallRecord record) {
     StoredRow current = row;
@@ -140,7 +141,7 @@ final class ClaimedRow {
 
   /** Lets the line go on if this row was cancelled while it ran. */
   void removePlaceholder() {
-    insist(jdbc -> table.delete(jdbc, Lines.placeholderOf(row)));
+    insist(jdbc -> table.delete(jdbc, OrderedLines.placeholderOf(row)));
   }
 
   boolean isInDoubt() {

@@ -3,8 +3,8 @@ package dev.retry.durable.internal.run;
 import dev.retry.durable.internal.store.CallTable;
 import dev.retry.durable.internal.store.DueRows;
 import dev.retry.durable.internal.store.DueRows.Queue;
-import dev.retry.durable.internal.store.Lines;
-import dev.retry.durable.internal.store.Lines.Line;
+import dev.retry.durable.internal.store.OrderedLines;
+import dev.retry.durable.internal.store.OrderedLines.Line;
 import dev.retry.durable.internal.store.Stage;
 import dev.retry.durable.internal.store.StoredRow;
 import dev.retry.spring.config.Logs;
@@ -33,7 +33,7 @@ final class Housekeeping {
 
   private final CallTable table;
   private final DueRows rows;
-  private final Lines lines;
+  private final OrderedLines lines;
   private final Duration longestRest;
   private final Consumer<Queue> onDue;
 
@@ -49,7 +49,7 @@ final class Housekeeping {
   Housekeeping(CallTable table, DueRows rows, Duration recoverAfter, Consumer<Queue> onDue) {
     this.table = table;
     this.rows = rows;
-    this.lines = new Lines(table);
+    this.lines = new OrderedLines(table);
     this.longestRest = recoverAfter.dividedBy(2);
     this.onDue = onDue;
   }
@@ -88,7 +88,7 @@ final class Housekeeping {
   }
 
   private boolean advance(Line line) {
-    Lines.Head head = lines.advance(line);
+    OrderedLines.Head head = lines.advance(line);
     if (head != null) {
       onDue.accept(new Queue(line.name(), head.keyColumn(), Stage.FIRST_ATTEMPT));
     }

@@ -4,7 +4,7 @@ import dev.retry.durable.internal.store.CallRecord;
 import dev.retry.durable.internal.store.CallTable;
 import dev.retry.durable.internal.store.DueRows;
 import dev.retry.durable.internal.store.DueRows.Silent;
-import dev.retry.durable.internal.store.Lines;
+import dev.retry.durable.internal.store.OrderedLines;
 import dev.retry.durable.internal.store.Stage;
 import dev.retry.durable.internal.store.StoredRow;
 import dev.retry.spring.config.Logs;
@@ -45,7 +45,7 @@ final class Recovery {
    */
   void recover(Silent silent) {
     StoredRow row = silent.row();
-    if (Lines.isPlaceholder(row.id())) {
+    if (OrderedLines.isPlaceholder(row.id())) {
       table.database().alone(jdbc -> table.delete(jdbc, row));
       housekeeping.advanceLineOf(row);
       return;

@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 
-/** Takes a claimed row through its step, and then lets its line go on or tells when it is due. */
+/**
+ * Runs one step of a claimed row, and keeps its heartbeat going meanwhile. Afterwards it reports
+ * when the row is due again or, if the call has ended, makes the next call of its line due.
+ */
 final class RowRunner {
 
   final CallTable table;
@@ -60,9 +63,13 @@ final class RowRunner {
     return List.copyOf(methods.byName().keySet());
   }
 
-  /** It makes no bean, so a lazy one stays lazy until its first call runs. */
+  /**
+   * Finds the retried method without making its bean, so a lazy bean stays lazy until its first
+   * call runs.
+   */
   RetriedMethod retriedMethod(DurableMethod method) {
-    return Objects.requireNonNull(retried.find(method.site().type(), method.site().method()));
+    return Objects.requireNonNull(
+        retried.find(method.beanMethod().type(), method.beanMethod().method()));
   }
 
   FairTurns newTurns(FairTurns.Capacity capacity, FairTurns.Surroundings surroundings) {
@@ -75,7 +82,7 @@ final class RowRunner {
                       entry.getKey(),
                       method.strategy().name(),
                       method.engine(),
-                      steps.transactions.isTransactional(entry.getValue().site()));
+                      steps.transactions.isTransactional(entry.getValue().beanMethod()));
                 })
             .toList();
     return new FairTurns(

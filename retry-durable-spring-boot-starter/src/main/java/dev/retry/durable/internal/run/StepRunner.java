@@ -23,7 +23,10 @@ public final class StepRunner {
 
   private static final Duration SECOND = Duration.ofSeconds(1);
 
-  /** A call that is put off again and again waits longer each time, up to so many pauses. */
+  /**
+   * A call that is put off repeatedly waits one pause longer each time, and at most this many
+   * pauses. A pause is the poll interval, or a second if that is shorter.
+   */
   private static final int LONGEST_PUT_OFF = 60;
 
   /**

@@ -53,7 +53,11 @@ final class TransactionalRemoval implements TransactionSynchronization {
     return committed;
   }
 
-  /** Goes inside the transaction. A failure that commits must leave the row, for a dead letter. */
+  /**
+   * Runs as the innermost advice, inside the transaction. It ends the row only if the method
+   * returns. A method that throws and still commits keeps its row, which can then become a dead
+   * letter.
+   */
   @Nullable Object inside(MethodInvocation invocation) throws Throwable {
     Object result = proceedInterruptibly(invocation);
     if (TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
@@ -140,7 +144,7 @@ final class TransactionalRemoval implements TransactionSynchronization {
       try {
         committed = committed || claim.hasFinished();
       } catch (DataAccessException unanswered) {
-        // A retry is safe all the same, since it needs the row. So does a fallback.
+        // A retry or a fallback is still safe: each needs the row, which a commit has ended.
         failure.addSuppressed(unanswered);
       }
       if (!committed) {

@@ -8,7 +8,7 @@ import dev.retry.durable.internal.store.CallChange;
 import dev.retry.durable.internal.store.CallRecord;
 import dev.retry.durable.internal.store.DueRows.Queue;
 import dev.retry.durable.internal.store.KeyColumn;
-import dev.retry.durable.internal.store.Lines.Line;
+import dev.retry.durable.internal.store.OrderedLines.Line;
 import dev.retry.durable.internal.store.SchedulerVersion;
 import dev.retry.durable.internal.store.Stage;
 import dev.retry.durable.internal.store.StoredRow;

@@ -11,16 +11,16 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /**
  * The changes that the application makes to one call. Each works in the transaction of the given
  * template, at any isolation, and also without a transaction. None of them decides which call of a
- * line is next: {@link Lines#advance} does that after the commit.
+ * line is next: {@link OrderedLines#advance} does that after the commit.
  */
 public final class CallChanges {
 
   private final CallTable table;
-  private final Lines lines;
+  private final OrderedLines lines;
 
   public CallChanges(CallTable table) {
     this.table = table;
-    this.lines = new Lines(table);
+    this.lines = new OrderedLines(table);
   }
 
   /** Unless the call is unique, this reads nothing, as that would fail SERIALIZABLE callers. */
@@ -99,7 +99,7 @@ public final class CallChanges {
    */
   public CallChange cancel(JdbcTemplate jdbc, String name, String id, @Nullable CallState onlyIf) {
     while (true) {
-      StoredRow row = Lines.isPlaceholder(id) ? null : table.lockWithoutData(jdbc, name, id);
+      StoredRow row = OrderedLines.isPlaceholder(id) ? null : table.lockWithoutData(jdbc, name, id);
       if (row == null) {
         return CallChange.none(Result.NOT_FOUND, name, id);
       } else if (onlyIf != null && row.state() != onlyIf) {
@@ -132,7 +132,7 @@ public final class CallChanges {
   public CallChange runNow(
       JdbcTemplate jdbc, String name, String id, @Nullable CallState onlyIf, boolean oneOfMany) {
     while (true) {
-      StoredRow row = Lines.isPlaceholder(id) ? null : table.lock(jdbc, name, id);
+      StoredRow row = OrderedLines.isPlaceholder(id) ? null : table.lock(jdbc, name, id);
       if (row == null) {
         return CallChange.none(Result.NOT_FOUND, name, id);
       }

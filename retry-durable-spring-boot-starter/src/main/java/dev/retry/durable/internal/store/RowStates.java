@@ -19,8 +19,11 @@ public final class RowStates {
   /** The date of a dead letter. The first release knows only this one. */
   public static final Instant DEAD = Instant.parse("9999-01-01T00:00:00Z");
 
-  /** Leaves out the rows that stand in for cancelled calls; see {@link Lines#placeholderOf}. */
-  public static final String IS_A_CALL = "task_instance not like '" + Lines.PLACEHOLDER + "%'";
+  /**
+   * Leaves out the rows that stand in for cancelled calls; see {@link OrderedLines#placeholderOf}.
+   */
+  public static final String IS_A_CALL =
+      "task_instance not like '" + OrderedLines.PLACEHOLDER + "%'";
 
   private static final Instant LATEST = Instant.parse("9000-01-01T00:00:00Z");
 

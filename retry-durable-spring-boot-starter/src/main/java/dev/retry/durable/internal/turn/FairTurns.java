@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FairTurns {
 
-  /** A hold whose end is not announced is looked at again after this time at the latest. */
+  /**
+   * The limits of a held lane are asked again after this time at the latest, because not every hold
+   * announces its end.
+   */
   private static final long LONGEST_UNASKED = Duration.ofSeconds(1).toNanos();
 
   private static final long SHORTEST_UNASKED = Duration.ofMillis(5).toNanos();
@@ -82,7 +85,8 @@ public final class FairTurns {
   private final long recoverAfterNanos;
   private final Surroundings surroundings;
 
-  private final ConcurrentLinkedQueue<Consumer<Discovery>> messages = new ConcurrentLinkedQueue<>();
+  private final ConcurrentLinkedQueue<Consumer<DueCallDiscovery>> messages =
+      new ConcurrentLinkedQueue<>();
   private final Map<String, KeyRotation> rotations = new LinkedHashMap<>();
   private final List<Turn> open = new ArrayList<>();
 
@@ -90,7 +94,7 @@ public final class FairTurns {
   private final List<Lane> offeredPlaces = new ArrayList<>();
 
   /** Null after a failure, which may have left the lanes half changed. They are then made anew. */
-  private @Nullable Discovery discovery;
+  private @Nullable DueCallDiscovery discovery;
 
   private long turnsGiven;
   private long reconsiderAt = System.nanoTime();
@@ -124,10 +128,10 @@ public final class FairTurns {
 
   /** Tells that any row may have changed. */
   public void scanAll() {
-    send(Discovery::scanAllSoon);
+    send(DueCallDiscovery::scanAllSoon);
   }
 
-  private void send(Consumer<Discovery> message) {
+  private void send(Consumer<DueCallDiscovery> message) {
     messages.add(message);
     wake();
   }
@@ -152,12 +156,12 @@ public final class FairTurns {
    *     row that was offered in between would be looked for too early, and then forgotten
    */
   public List<Turn> claim(Supplier<Instant> time) {
-    Discovery search = discovery == null ? restart() : discovery;
+    DueCallDiscovery search = discovery == null ? restart() : discovery;
     discovery = null;
     List<Turn> claimed = new ArrayList<>();
     try {
       collectEndedTurns();
-      for (Consumer<Discovery> message; (message = messages.poll()) != null; ) {
+      for (Consumer<DueCallDiscovery> message; (message = messages.poll()) != null; ) {
         message.accept(search);
       }
       Instant now = time.get();
@@ -196,11 +200,11 @@ public final class FairTurns {
     return !open.isEmpty();
   }
 
-  private Discovery restart() {
+  private DueCallDiscovery restart() {
     names.forEach(name -> rotations.put(name.name(), new KeyRotation(name, rows)));
     open.forEach(turn -> turn.lane.running = 0);
     open.forEach(turn -> rotationOf(turn.lane).adopt(turn.lane));
-    return new Discovery(table, rows, rotations, poll, recoverAfterNanos / 2);
+    return new DueCallDiscovery(table, rows, rotations, poll, recoverAfterNanos / 2);
   }
 
   private void collectEndedTurns() {
@@ -237,7 +241,8 @@ public final class FairTurns {
     if (!hasFreeThread() || !hasLanesToAsk()) {
       return shares;
     }
-    // These are counted before the limits are asked, so no turn is missed by both.
+    // Count the turns that are not yet admitted before asking the limits. A turn that is admitted
+    // in between is then counted twice, and never missed.
     Map<Lane.LimitsKey, Integer> unadmitted = new HashMap<>();
     List<Turn> starting = open.stream().filter(turn -> !turn.admitted).toList();
     starting.forEach(turn -> unadmitted.merge(turn.lane.limitsKey, 1, Integer::sum));

@@ -9,7 +9,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
  * Matches where {@code retry.endpoint.writable} is true. Elsewhere an endpoint must have no write
  * operation at all, because Actuator's default access would open it to whoever can read.
  */
-public final class WritesAllowed implements Condition {
+public final class WritableEndpointCondition implements Condition {
 
   @Override
   public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {

@@ -18,7 +18,7 @@ import org.springframework.core.annotation.MergedAnnotation;
  * Finds out which methods are retried. It never makes a bean, because Spring asks it while making
  * beans.
  */
-public final class Placements {
+public final class RetryDeclarations {
 
   /** The annotations with which other libraries retry a method or name its fallback. */
   public static final List<String> OTHER_RETRIES =
@@ -31,9 +31,10 @@ public final class Placements {
 
   private final RetryableAnnotations annotations = new RetryableAnnotations();
   private final EntryPointcuts pointcuts;
-  private final Map<Class<?>, Map<BeanMethod, Placement>> byClass = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Map<BeanMethod, RetryDeclaration>> byClass =
+      new ConcurrentHashMap<>();
 
-  public Placements(Settings settings, BeanFactory beans) {
+  public RetryDeclarations(Settings settings, BeanFactory beans) {
     this.pointcuts = new EntryPointcuts(settings, beans);
   }
 
@@ -47,31 +48,31 @@ public final class Placements {
   }
 
   /** Lists the retried methods of a bean class, including those that no proxy can reach. */
-  public Collection<Placement> in(Class<?> beanClass) {
-    Map<BeanMethod, Placement> all = byMethod(beanClass);
+  public Collection<RetryDeclaration> in(Class<?> beanClass) {
+    Map<BeanMethod, RetryDeclaration> all = byMethod(beanClass);
     return all.isEmpty() ? List.of() : all.values();
   }
 
-  public @Nullable Placement of(Class<?> beanClass, Method called) {
-    Map<BeanMethod, Placement> all = byMethod(beanClass);
+  public @Nullable RetryDeclaration of(Class<?> beanClass, Method called) {
+    Map<BeanMethod, RetryDeclaration> all = byMethod(beanClass);
     return all.isEmpty() ? null : all.get(BeanMethod.of(beanClass, called));
   }
 
-  private Map<BeanMethod, Placement> byMethod(Class<?> beanClass) {
-    Map<BeanMethod, Placement> known = byClass.get(beanClass);
+  private Map<BeanMethod, RetryDeclaration> byMethod(Class<?> beanClass) {
+    Map<BeanMethod, RetryDeclaration> known = byClass.get(beanClass);
     return known == null ? byClass.computeIfAbsent(beanClass, this::search) : known;
   }
 
-  private Map<BeanMethod, Placement> search(Class<?> beanClass) {
+  private Map<BeanMethod, RetryDeclaration> search(Class<?> beanClass) {
     boolean annotated = annotations.occurIn(beanClass);
     if (!annotated && !pointcuts.mayMatch(beanClass)) {
       return Map.of();
     }
-    Map<BeanMethod, Placement> found = new LinkedHashMap<>();
+    Map<BeanMethod, RetryDeclaration> found = new LinkedHashMap<>();
     List<BeanMethod> beanMethods = BeanMethod.allOf(beanClass);
     for (BeanMethod beanMethod : beanMethods) {
-      Placement byPointcut = byPointcut(beanMethod);
-      Placement placement = annotated ? byAnnotation(beanMethod, beanMethods) : null;
+      RetryDeclaration byPointcut = byPointcut(beanMethod);
+      RetryDeclaration placement = annotated ? byAnnotation(beanMethod, beanMethods) : null;
       if (placement != null || byPointcut != null) {
         found.put(beanMethod, placement == null ? byPointcut : placement);
       }
@@ -79,19 +80,19 @@ public final class Placements {
     return found;
   }
 
-  private static @Nullable Placement byAnnotation(
+  private static @Nullable RetryDeclaration byAnnotation(
       BeanMethod beanMethod, List<BeanMethod> siblings) {
     Retryable onMethod = RetryableAnnotations.onMethod(beanMethod);
     if (onMethod != null) {
-      return new Placement(beanMethod, onMethod, Placement.Origin.METHOD, List.of());
+      return new RetryDeclaration(beanMethod, onMethod, RetryDeclaration.Origin.METHOD, List.of());
     }
     Retryable onType = RetryableAnnotations.onType(beanMethod, siblings);
     return onType == null
         ? null
-        : new Placement(beanMethod, onType, Placement.Origin.TYPE, List.of());
+        : new RetryDeclaration(beanMethod, onType, RetryDeclaration.Origin.TYPE, List.of());
   }
 
-  private @Nullable Placement byPointcut(BeanMethod beanMethod) {
+  private @Nullable RetryDeclaration byPointcut(BeanMethod beanMethod) {
     List<Entry> entries = pointcuts.matching(beanMethod);
     if (entries.isEmpty()) {
       return null;
@@ -99,7 +100,10 @@ public final class Placements {
     Retryable naming =
         MergedAnnotation.of(Retryable.class, Map.of("strategy", entries.get(0).name()))
             .synthesize();
-    return new Placement(
-        beanMethod, naming, Placement.Origin.POINTCUT, entries.size() > 1 ? entries : List.of());
+    return new RetryDeclaration(
+        beanMethod,
+        naming,
+        RetryDeclaration.Origin.POINTCUT,
+        entries.size() > 1 ? entries : List.of());
   }
 }

@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Warns, for one method, that a call was not stored because a dead letter has its id. */
-final class KeptOutWarning {
+final class DeadLetterConflictWarning {
 
   /** A replay of a topic can meet thousands of dead letters, which must not flood the log. */
   private static final int MOST_PER_MINUTE = 10;
@@ -16,7 +16,7 @@ final class KeptOutWarning {
   private long minuteStart = System.nanoTime();
   private long heldBack;
 
-  KeptOutWarning(String method) {
+  DeadLetterConflictWarning(String method) {
     this.method = method;
   }
 

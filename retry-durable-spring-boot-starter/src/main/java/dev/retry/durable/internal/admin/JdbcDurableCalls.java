@@ -17,7 +17,7 @@ import org.springframework.util.Assert;
  * The bean {@link DurableCalls}, of which {@code DeadLetters} and the endpoints are views. It
  * exists also where durable calls are switched off, so that the beans that inject it still start.
  */
-public final class StoredCalls implements DurableCalls {
+public final class JdbcDurableCalls implements DurableCalls {
 
   /** What needs the database. */
   public record Access(CallReader reader, CallEditor editor, IntSupplier runDue) {}
@@ -25,7 +25,7 @@ public final class StoredCalls implements DurableCalls {
   private final @Nullable Access access;
 
   /** The access is null under {@code retry.durable.enabled: false}. */
-  public StoredCalls(@Nullable Access access) {
+  public JdbcDurableCalls(@Nullable Access access) {
     this.access = access;
   }
 

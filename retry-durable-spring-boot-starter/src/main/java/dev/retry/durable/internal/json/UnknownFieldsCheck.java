@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * so that a class can change, but an object with no known field was probably written by another
  * application that shares the table.
  */
-final class ForeignObjects {
+final class UnknownFieldsCheck {
 
-  private ForeignObjects() {}
+  private UnknownFieldsCheck() {}
 
   /** The class that was read from such an object, in the value or its elements, or null. */
   static @Nullable Class<?> find(JsonNode stored, @Nullable Object value) {

@@ -11,7 +11,7 @@ import java.lang.annotation.Target;
  */
 @Target(ElementType.PARAMETER)
 @Retention(RetentionPolicy.RUNTIME)
-public @interface Allowed {
+public @interface AllowedValues {
 
   /** Completes the sentence "Write …" of an error message, where the key's type says too little. */
   String words() default "";

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 
 /** Refuses a case that does not exist, can never match, or would retry for ever. */
-record CaseRules(ResolvedStrategy resolved, Problems problems) {
+record CaseCheck(ResolvedStrategy resolved, Problems problems) {
 
   void check() {
     Settings settings = resolved.settings();

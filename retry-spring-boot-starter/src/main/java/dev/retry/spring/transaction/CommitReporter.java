@@ -7,12 +7,12 @@ import java.util.List;
  * Lets code that runs inside an attempt tell the retry what no transaction manager can. It comes
  * from {@link Transactions#currentAttempt}. Outside any attempt, it ignores what it is told.
  */
-public final class AttemptContext {
+public final class CommitReporter {
 
   /** The watch over the attempt itself comes first, then those over the attempts around it. */
   private final List<AttemptWatch> watches;
 
-  AttemptContext(List<AttemptWatch> watches) {
+  CommitReporter(List<AttemptWatch> watches) {
     this.watches = watches;
   }
 

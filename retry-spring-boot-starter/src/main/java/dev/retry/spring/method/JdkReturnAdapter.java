@@ -16,7 +16,7 @@ import org.springframework.core.ResolvableType;
 import org.springframework.scheduling.annotation.Async;
 
 /** The adapters for plain values and for the JDK's futures. */
-public enum JdkAdapter implements ReturnAdapter {
+public enum JdkReturnAdapter implements ReturnAdapter {
   BLOCKING,
   FUTURE,
   /**

@@ -15,14 +15,14 @@ import org.springframework.core.annotation.MergedAnnotation;
  *     mistake
  * @param others all {@link BeanMethod#annotations}, read once because many checks need them
  */
-public record Placement(
+public record RetryDeclaration(
     BeanMethod beanMethod,
     Retryable annotation,
     Origin origin,
     List<Entry> rivals,
     Map<String, MergedAnnotation<?>> others) {
 
-  Placement(BeanMethod beanMethod, Retryable annotation, Origin origin, List<Entry> rivals) {
+  RetryDeclaration(BeanMethod beanMethod, Retryable annotation, Origin origin, List<Entry> rivals) {
     this(beanMethod, annotation, origin, rivals, beanMethod.annotations());
   }
 
@@ -31,10 +31,5 @@ public record Placement(
     METHOD,
     TYPE,
     POINTCUT
-  }
-
-  /** The same as {@link #beanMethod}. */
-  public BeanMethod site() {
-    return beanMethod();
   }
 }

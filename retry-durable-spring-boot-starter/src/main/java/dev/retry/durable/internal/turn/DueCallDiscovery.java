@@ -13,7 +13,7 @@ import java.util.Map;
  * stored. Each poll scans all due rows. Where a backlog makes that costly, that scan runs less
  * often, and a second one looks only at the rows that have just fallen due.
  */
-final class Discovery {
+final class DueCallDiscovery {
 
   /** A call is due from when it is stored, but is seen only after its transaction commits. */
   private static final Duration LATE_COMMITS = Duration.ofSeconds(1);
@@ -32,7 +32,7 @@ final class Discovery {
   private Instant seenUpTo = Instant.now();
   private boolean askedToScanAll = true;
 
-  Discovery(
+  DueCallDiscovery(
       CallTable table,
       DueRows rows,
       Map<String, KeyRotation> rotations,

@@ -21,7 +21,7 @@ import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
  * would drop it silently, so that a misspelled expiry or filter would change what the request does.
  * Spellings such as {@code expires-in} and {@code expiresIn} count as one name.
  */
-public final class KnownParameters implements OperationInvokerAdvisor {
+public final class UnknownParameterCheck implements OperationInvokerAdvisor {
 
   /** Spring Security takes its token from this parameter. */
   private static final String CSRF_TOKEN = "_csrf";
@@ -30,11 +30,11 @@ public final class KnownParameters implements OperationInvokerAdvisor {
   private final Set<OperationType> operations;
 
   /** Checks every request to the endpoint with this id. */
-  public KnownParameters(String endpointId) {
+  public UnknownParameterCheck(String endpointId) {
     this(endpointId, Set.of(OperationType.values()));
   }
 
-  KnownParameters(String endpointId, Set<OperationType> operations) {
+  UnknownParameterCheck(String endpointId, Set<OperationType> operations) {
     this.endpoint = EndpointId.of(endpointId);
     this.operations = operations;
   }

@@ -19,7 +19,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
  * Whoever changes a line advances it after the commit, and {@link #withoutHead} finds the lines of
  * an instance that died in between.
  */
-public final class Lines {
+public final class OrderedLines {
 
   static final String PLACEHOLDER = "~";
 
@@ -34,7 +34,7 @@ public final class Lines {
   private final CallTable table;
   private final Database database;
 
-  public Lines(CallTable table) {
+  public OrderedLines(CallTable table) {
     this.table = table;
     this.database = table.database();
   }

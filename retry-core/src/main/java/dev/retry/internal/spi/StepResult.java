@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** What became of a stored call in one step. */
-public sealed interface Step {
+public sealed interface StepResult {
 
   /**
    * Tells the listeners that the call has ended, if it has. Call this once the end is written down,
@@ -21,7 +21,7 @@ public sealed interface Step {
    * @param failure that of this step's attempt, or null if the step made none or it succeeded
    */
   record Done(AttemptCounts tally, Outcome outcome, @Nullable Throwable failure, Runnable reporter)
-      implements Step {
+      implements StepResult {
     @Override
     public void report() {
       reporter.run();
@@ -29,10 +29,10 @@ public sealed interface Step {
   }
 
   /** The attempt has failed, and the next one is due after the delay. */
-  record Again(AttemptCounts tally, Duration delay, Throwable failure) implements Step {}
+  record Again(AttemptCounts tally, Duration delay, Throwable failure) implements StepResult {}
 
   /** No attempt was counted, and the call has to wait until the hold is over. */
-  record Held(Hold hold) implements Step {}
+  record Held(Hold hold) implements StepResult {}
 
   /**
    * The call has ended at a limit or a hard stop, and no fallback has answered.
@@ -50,7 +50,7 @@ public sealed interface Step {
       @Nullable Throwable failure,
       @Nullable Throwable fallbackFailure,
       Runnable reporter)
-      implements Step {
+      implements StepResult {
     @Override
     public void report() {
       reporter.run();
