@@ -28,6 +28,12 @@ class PostgresUpgradeTrialTest extends Trials {
   private static final String OF_FORMAT_2 =
       "retry_calls where substring(task_data from 1 for 11) = '{\"format\":2' and execution_time <> '9998-01-01 00:00:00+00'";
 
+  /**
+   * These stay in the table throughout. In a table whose statistics say that it is empty, the
+   * release claims more rows than it has threads for, and then stops claiming.
+   */
+  private static final int OLD_LETTERS = 200;
+
   private int stored;
 
   @Override
@@ -79,11 +85,16 @@ class PostgresUpgradeTrialTest extends Trials {
   void anUpgradeAndARollbackLoseNothing() throws Exception {
     String releasedJars = releasedClassPath();
     Child released = startOn(releasedJars, ORDERED, "retry.durable.initialize-schema=always");
+    db.jdbc.update(
+        "insert into retry_calls (task_name, task_instance, task_data, execution_time, picked, version)"
+            + " select 'plain', 'letter ' || number, ?, '9999-01-01 00:00:00+00', false, 1 from generate_series(1, ?) number",
+        Db.row("[\"dead\"]").getBytes(UTF_8),
+        OLD_LETTERS);
     try (Child onOldTable = startOn(Child.CLASS_PATH)) {
       store(released, "plain", "a");
       store(onOldTable, "plain", "b");
       awaitEachOnce();
-      until(() -> assertThat(db.rows()).isZero());
+      until(() -> assertThat(db.rows()).isEqualTo(OLD_LETTERS));
     }
     assertThat(db.effects())
         .anyMatch(effect -> effect.endsWith("released"))
@@ -112,7 +123,7 @@ class PostgresUpgradeTrialTest extends Trials {
     db.jdbc.update("delete from retry_calls where execution_time = '9998-01-01 00:00:00+00'");
     store(rolledBack, "plain", "g");
     awaitEachOnce();
-    until(() -> assertThat(db.rows()).isZero());
+    until(() -> assertThat(db.rows()).isEqualTo(OLD_LETTERS));
     assertThat(db.effects())
         .filteredOn(effect -> effect.startsWith("format2-"))
         .hasSize(CALLS)
