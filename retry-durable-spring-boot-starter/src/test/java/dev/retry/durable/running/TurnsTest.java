@@ -22,6 +22,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -138,6 +139,10 @@ class TurnsTest extends WithHooks {
             IntStream.range(0, 5000)
                 .forEach(key -> IntStream.of(1, 2, 3).forEach(i -> hooks.keyed("k" + key, i))));
     start();
+    // So many calls can take a busy machine longer than the usual patience.
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(3))
+        .until(() -> receiver.started().size() >= 15_000);
     awaitNoRows();
     assertThat(receiver.started()).hasSize(15_000).doesNotHaveDuplicates();
     long keysInFirstHalf =
