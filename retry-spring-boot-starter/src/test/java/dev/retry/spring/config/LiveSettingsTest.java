@@ -299,6 +299,7 @@ class LiveSettingsTest {
           await()
               .pollInterval(ofMillis(10))
               .until(() -> strategies.find("api").entry().own("delay") == null);
+          await().until(() -> !log.warnings().isEmpty()); // The warning follows the change.
           assertThat(log.warnings())
               .singleElement()
               .asString()
@@ -318,6 +319,7 @@ class LiveSettingsTest {
           settings.override("default", "max-delay", "1h", ofMillis(1));
           StrategyRegistry strategies = context.getBean(StrategyRegistry.class);
           await().until(() -> strategies.settings().entry("api").own("delay") == null);
+          await().until(() -> log.warnings().toString().contains("has expired"));
 
           assertThat(calls(retries.get("payments"))).isEqualTo(1);
           assertThat(methodCalls()).isEqualTo(2);

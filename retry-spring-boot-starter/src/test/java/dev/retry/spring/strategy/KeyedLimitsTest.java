@@ -166,7 +166,7 @@ class KeyedLimitsTest {
 
   @Test
   void aKeyOfAnotherTypeIsRefusedWithoutShowingItsValue() {
-    webhooks("")
+    webhooks("max-attempts: 3")
         .run(
             context ->
                 assertThatThrownBy(() -> retry(context, List.of("secret")))
@@ -261,7 +261,7 @@ class KeyedLimitsTest {
 
   @Test
   void aCircuitThatIsForcedOpenRefusesEveryKeyAndNeverProbes() {
-    webhooks("")
+    webhooks("max-attempts: 3")
         .run(
             context -> {
               Retry earlier = retry(context, "a");
