@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -160,10 +159,12 @@ public final class FairTurns {
     discovery = null;
     List<Turn> claimed = new ArrayList<>();
     try {
-      collectEndedTurns();
+      // A key that was offered before a turn ended must get ahead of that turn's own key.
+      List<Turn> ended = open.stream().filter(this::hasEnded).toList();
       for (Consumer<DueCallDiscovery> message; (message = messages.poll()) != null; ) {
         message.accept(search);
       }
+      ended.forEach(this::close);
       Instant now = time.get();
       search.look(now, hasFreeThread() && hasLanesToAsk());
       reconsiderHoldsIfDue();
@@ -207,16 +208,15 @@ public final class FairTurns {
     return new DueCallDiscovery(table, rows, rotations, poll, recoverAfterNanos / 2);
   }
 
-  private void collectEndedTurns() {
-    for (Iterator<Turn> turns = open.iterator(); turns.hasNext(); ) {
-      Turn turn = turns.next();
-      // A full heap can keep a turn from reaching a thread. Its row is then recovered.
-      if (turn.ended || (!turn.begun && System.nanoTime() - turn.claimedAt > recoverAfterNanos)) {
-        turns.remove();
-        rotationOf(turn.lane).turnEnded(turn.lane);
-        reconsider(turn.lane.limitsKey);
-      }
-    }
+  /** A full heap can keep a turn from reaching a thread. Its row is then recovered. */
+  private boolean hasEnded(Turn turn) {
+    return turn.ended || (!turn.begun && System.nanoTime() - turn.claimedAt > recoverAfterNanos);
+  }
+
+  private void close(Turn turn) {
+    open.remove(turn);
+    rotationOf(turn.lane).turnEnded(turn.lane);
+    reconsider(turn.lane.limitsKey);
   }
 
   private void reconsider(Lane.LimitsKey limitsKey) {
