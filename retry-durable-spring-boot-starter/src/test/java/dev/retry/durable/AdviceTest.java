@@ -176,7 +176,7 @@ class AdviceTest extends InOneApp {
     db.insert("mail", Db.row("[\"a\"]"));
     eventually(() -> assertThat(warnings.all).isNotEmpty());
     assertThat(warnings.all).singleElement().asString().contains("Unready.send", "put off");
-    awaitNoRows();
+    awaitFinished(1);
     assertThat(warnings.all).hasSize(1);
     assertThat(script.finished).extracting(FinishedCall::attempts).containsExactly(1);
   }

@@ -67,7 +67,7 @@ class FormatTest extends InOneApp {
     for (String name : List.of("fresh", "retried", "lost", "other-fields")) {
       db.insert("send-receipt", fixture(name));
     }
-    awaitNoRows();
+    awaitFinished(4);
     assertThat(receipts.sent())
         .containsExactlyInAnyOrder(
             ORDER, ORDER, ORDER, new Order("A-1", ORDER.total(), 0, null, null));

@@ -55,4 +55,10 @@ public abstract class InOneApp {
   protected void awaitNoRows() {
     eventually(() -> assertThat(db.rows()).isZero());
   }
+
+  /** Listeners hear of a call's end a moment after its row has gone. */
+  protected void awaitFinished(int calls) {
+    awaitNoRows();
+    eventually(() -> assertThat(script.finished).hasSize(calls));
+  }
 }

@@ -186,7 +186,7 @@ class RulesTest extends InOneApp {
     calls(clock, CALLS + "circuit-breaker=100%", CALLS + "circuit-window=2").plain("a");
     awaitHeld();
     clock.advance(Duration.ofMinutes(1));
-    awaitNoRows();
+    awaitFinished(1);
     assertThat(script.finished).extracting(FinishedCall::attempts).containsExactly(3);
   }
 
@@ -196,7 +196,7 @@ class RulesTest extends InOneApp {
     calls(CALLS + "budget=1%", CALLS + "max-attempts=1000").plain("a");
     awaitHeld();
     app.getBean(RetrySettings.class).override("calls", "budget", "none");
-    awaitNoRows();
+    awaitFinished(1);
     assertThat(script.finished).extracting(FinishedCall::attempts).containsExactly(151);
   }
 

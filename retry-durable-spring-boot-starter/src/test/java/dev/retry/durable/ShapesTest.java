@@ -82,7 +82,7 @@ class ShapesTest extends InOneApp {
   void aClientThatIsOnlyAnInterfaceRunsItsRows(Class<?> kind) {
     script.fail(1);
     start(kind).getBean(Hooks.class).post("a");
-    awaitNoRows();
+    awaitFinished(1);
     assertThat(script.attempts).hasSize(2);
     assertThat(script.finished).hasSize(1);
     assertThat(warnings.all).isEmpty();

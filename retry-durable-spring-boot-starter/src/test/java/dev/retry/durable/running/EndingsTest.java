@@ -262,6 +262,7 @@ class EndingsTest extends InOneApp {
           calls().runDue();
           assertThat(db.rows()).isZero();
         });
+    awaitFinished(1);
     assertThat(script.attempts).hasSize(2);
     assertThat(script.finished).extracting(FinishedCall::outcome).containsExactly(Outcome.SUCCESS);
   }
