@@ -25,6 +25,17 @@ final class Repeater implements Runnable {
     this.task = task;
   }
 
+  /** For a task that never has more to do at once. */
+  static Repeater of(String job, Duration pause, Runnable task) {
+    return new Repeater(
+        job,
+        pause,
+        () -> {
+          task.run();
+          return false;
+        });
+  }
+
   @Override
   public void run() {
     while (!alarm.isClosed()) {
@@ -33,7 +44,7 @@ final class Repeater implements Runnable {
         more = task.getAsBoolean();
         lastRun = System.nanoTime();
       } catch (Throwable failure) {
-        report(job, failure);
+        report(failure);
       }
       if (!more) {
         alarm.sleep(pauseNanos);
@@ -41,8 +52,11 @@ final class Repeater implements Runnable {
     }
   }
 
-  /** Polling already logs it when the database is away. */
-  static void report(String job, Throwable failure) {
+  /**
+   * Polling already logs it when the database is away. All text is inside the {@code try}, because
+   * the first use of a string literal allocates it.
+   */
+  private void report(Throwable failure) {
     try {
       String line = "The " + job + " of durable calls has failed, and will be tried again.";
       if (failure instanceof DataAccessException) {

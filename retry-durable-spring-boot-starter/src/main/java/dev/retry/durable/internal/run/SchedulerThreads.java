@@ -12,6 +12,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
@@ -21,7 +22,7 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  */
 final class SchedulerThreads {
 
-  private static final long PAUSE_AFTER_FAILURE = Duration.ofMillis(100).toNanos();
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
 
   final Alarm pollAlarm = new Alarm();
   final ExecutorService attempts;
@@ -64,6 +65,8 @@ final class SchedulerThreads {
 
   /** Its thread is no daemon, and keeps the JVM alive until the context closes. */
   private final class Polling extends ThreadPoolExecutor {
+    private volatile @Nullable Repeater poller;
+
     Polling() {
       super(
           1,
@@ -76,23 +79,18 @@ final class SchedulerThreads {
 
     @Override
     public Future<?> submit(Runnable loop) {
-      return super.submit(
-          () -> {
-            while (!pollAlarm.isClosed()) {
-              try {
-                loop.run();
-                return;
-              } catch (Throwable failure) {
-                Repeater.report("polling", failure);
-                pollAlarm.sleep(PAUSE_AFTER_FAILURE);
-              }
-            }
-          });
+      var repeater = Repeater.of("polling", PAUSE_AFTER_FAILURE, loop);
+      poller = repeater;
+      return super.submit(repeater);
     }
 
     @Override
     public void shutdown() {
       pollAlarm.close();
+      Repeater repeater = poller;
+      if (repeater != null) {
+        repeater.close();
+      }
       super.shutdown();
     }
   }
@@ -107,13 +105,7 @@ final class SchedulerThreads {
     public ScheduledFuture<?> scheduleWithFixedDelay(
         Runnable task, long initialDelay, long delay, TimeUnit unit) {
       var repeater =
-          new Repeater(
-              "heartbeat or recovery",
-              Duration.ofNanos(unit.toNanos(delay)),
-              () -> {
-                task.run();
-                return false;
-              });
+          Repeater.of("heartbeat or recovery", Duration.ofNanos(unit.toNanos(delay)), task);
       repeaters.add(repeater);
       return schedule(repeater, initialDelay, unit);
     }
