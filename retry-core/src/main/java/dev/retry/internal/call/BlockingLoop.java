@@ -43,6 +43,9 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
    * Runs a call. It throws the operation's checked exceptions, which the public method that calls
    * it declares.
    *
+   * <p>This method has to stay within 325 bytes of bytecode. HotSpot inlines nothing larger, and a
+   * successful call then takes about three times as long.
+   *
    * @param bare a strategy that is called without a {@link Retry}; the engine is then {@link
    *     RetryEngine#PLAIN}
    */
@@ -58,9 +61,8 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
     long startTime = startTime(policy);
     String key = engine.keyOf(invoker, operation);
     if (key != null || needsObjects(engine, policy, invoker)) {
-      var loop = new BlockingLoop<>(engine, bare, invoker, operation, accepted, startTime);
-      loop.identify(key, null);
-      return (T) loop.run(null);
+      return (T)
+          new BlockingLoop<>(engine, bare, invoker, operation, accepted, startTime).runAll(key);
     }
 
     // This does what RunningAttempt.invoke does, without its objects.
@@ -90,9 +92,9 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
       return (T) value;
     }
 
-    var loop = new BlockingLoop<>(engine, bare, invoker, operation, accepted, startTime);
-    loop.identify(null, id);
-    return (T) loop.run(loop.afterFirst(policy, watch, value, failure, rejection));
+    return (T)
+        new BlockingLoop<>(engine, bare, invoker, operation, accepted, startTime)
+            .runAfterFirst(policy, id, watch, value, failure, rejection);
   }
 
   private static boolean needsObjects(RetryEngine engine, Policy policy, Invoker<?> invoker) {
@@ -103,22 +105,29 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
         || Thread.currentThread().isInterrupted();
   }
 
+  private @Nullable Object runAll(@Nullable String key) {
+    identify(key, null);
+    return run(null);
+  }
+
   /**
-   * Makes a {@link RunningAttempt} for a first attempt that ran without one, and acts on its
-   * failure. Returns the wait, or null if the call has ended.
+   * Makes a {@link RunningAttempt} for a first attempt that ran without one, acts on its failure,
+   * and runs the rest of the call.
    */
-  private @Nullable Duration afterFirst(
+  private @Nullable Object runAfterFirst(
       Policy policy,
+      @Nullable String id,
       Guard.@Nullable Watch watch,
       @Nullable Object value,
       @Nullable Throwable failure,
       @Nullable Rejection rejection) {
+    identify(null, id);
     var first = new RunningAttempt(this, policy, 1);
     start(first);
     first.value = value;
     first.failure = failure;
     first.watch = watch;
-    return failed(first, rejection, thread.isInterrupted());
+    return run(failed(first, rejection, thread.isInterrupted()));
   }
 
   private @Nullable Object run(@Nullable Duration firstWait) {
