@@ -67,9 +67,12 @@ enum Case {
         targets.note(lead, timesFaster);
       }
       case ANNOTATED_SUCCESS, MANAGED_SUCCESS -> {
-        double floorBytes = scores.bytes(Contestant.FLOOR);
-        targets.atMost(
-            bytes + " beyond the floor's", scores.bytes(Contestant.RETRY) - floorBytes, 0);
+        // These are the bytes of Spring's proxy, which differ from one Java to the next.
+        if (Runtime.version().feature() == 17) {
+          targets.atMost(bytes, scores.bytes(Contestant.RETRY), 64);
+        } else {
+          targets.note(bytes, scores.bytes(Contestant.RETRY));
+        }
         targets.atLeast(lead, timesFaster, 3);
       }
       case ANNOTATED_FAILURES, MANAGED_FAILURES -> {
