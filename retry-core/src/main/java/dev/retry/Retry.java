@@ -75,12 +75,12 @@ public final class Retry extends Engine.Shell {
   /** Calls the operation on this thread until it returns, and returns its value. */
   public <T extends @Nullable Object, E extends Exception> T call(Operation<T, E> operation)
       throws E {
-    return BlockingLoop.call(engine, null, LambdaInvoker.CALL, operation, null);
+    return BlockingLoop.callLambda(engine, null, LambdaInvoker.CALL, operation);
   }
 
   /** As {@link #call}, without a value. */
   public <E extends Exception> void run(Action<E> action) throws E {
-    BlockingLoop.call(engine, null, LambdaInvoker.RUN, action, null);
+    BlockingLoop.callLambda(engine, null, LambdaInvoker.RUN, action);
   }
 
   /** As {@link #call}, and tells the operation which attempt it is. */

@@ -42,12 +42,12 @@ public interface Strategy {
   /** Does what {@code Retry.of(this).call(operation)} does. */
   default <T extends @Nullable Object, E extends Exception> T call(Retry.Operation<T, E> operation)
       throws E {
-    return BlockingLoop.call(RetryEngine.PLAIN, this, LambdaInvoker.CALL, operation, null);
+    return BlockingLoop.callLambda(RetryEngine.PLAIN, this, LambdaInvoker.CALL, operation);
   }
 
   /** Does what {@code Retry.of(this).run(action)} does. */
   default <E extends Exception> void run(Retry.Action<E> action) throws E {
-    BlockingLoop.call(RetryEngine.PLAIN, this, LambdaInvoker.RUN, action, null);
+    BlockingLoop.callLambda(RetryEngine.PLAIN, this, LambdaInvoker.RUN, action);
   }
 
   /** Waits a random time up to a ceiling that starts at {@code base} and doubles to {@code cap}. */

@@ -40,6 +40,26 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
   }
 
   /**
+   * Runs a lambda that takes no attempt. With nothing to ask before its first attempt and nobody to
+   * tell after it, that attempt is a bare call, which halves its cost.
+   */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"}) // T may be nullable.
+  public static <T extends @Nullable Object> T callLambda(
+      RetryEngine engine, @Nullable Strategy bare, LambdaInvoker invoker, Object operation) {
+    ArgumentChecks.notNull("operation", operation);
+    if (!engine.ignoresFirstSuccess || Thread.currentThread().isInterrupted()) {
+      return call(engine, bare, invoker, operation, null);
+    }
+    try {
+      return (T) invoker.attempt(operation, null);
+    } catch (Throwable failure) {
+      return (T)
+          new BlockingLoop<>(engine, bare, invoker, operation, null, UNTIMED)
+              .runAfterFirst(engine.current(), null, null, null, failure, null);
+    }
+  }
+
+  /**
    * Runs a call. It throws the operation's checked exceptions, which the public method that calls
    * it declares.
    *

@@ -59,6 +59,9 @@ public final class RetryEngine implements Engine {
 
   private final @Nullable String key;
 
+  /** Whether no setting, now or later, concerns a first attempt that succeeds. */
+  final boolean ignoresFirstSuccess;
+
   private RetryEngine(
       @Nullable AtomicReference<Policy> replaceable,
       List<Consumer<Policy>> edits,
@@ -71,6 +74,7 @@ public final class RetryEngine implements Engine {
     this.copy = copy;
     this.dependencies = dependencies;
     this.key = key;
+    this.ignoresFirstSuccess = replaceable == null && key == null && first.ignoresFirstSuccess();
   }
 
   public static RetryEngine of(Strategy strategy) {

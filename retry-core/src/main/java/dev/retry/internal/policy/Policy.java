@@ -207,6 +207,17 @@ public final class Policy implements Cloneable {
     return watchesFirstAttempt;
   }
 
+  /** Whether no setting is asked before a first attempt, or told of its success. */
+  public boolean ignoresFirstSuccess() {
+    return !watchesFirstAttempt
+        && method == null
+        && guard == Guard.NONE
+        && giveUpAfter == null
+        && usersBudget == null
+        && cancellation == null
+        && listeners.asList().isEmpty();
+  }
+
   /** Whether the time limit has to count the waits that a virtual clock skips in nested calls. */
   public boolean countsNestedWaits() {
     return giveUpAfter != null && clock instanceof Clock.Skipping;
