@@ -41,7 +41,7 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
 
   /**
    * Runs a lambda that takes no attempt. With nothing to ask before its first attempt and nobody to
-   * tell after it, that attempt is a bare call, which halves its cost.
+   * tell after it, that attempt is a bare call, which costs little more than a hand-written loop.
    */
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"}) // T may be nullable.
   public static <T extends @Nullable Object> T callLambda(
