@@ -39,6 +39,7 @@ abstract class NeighbourTrials extends Trials {
   @Test
   void badCustomersHeldCallsAndABacklogDelayNobodyElse() throws IOException {
     Child courier = start(DEFAULT_POLL);
+    backlogs.analyze(); // The worst case is a backlog in a table that is known to be empty.
     Latency.of(courier, "webhook", PROBES); // This warms the JVM up.
     assertAll(() -> badCustomers(courier), () -> heldCalls(courier), () -> backlog(courier));
   }
@@ -72,6 +73,7 @@ abstract class NeighbourTrials extends Trials {
   }
 
   private void heldCalls(Child courier) throws IOException {
+    backlogs.analyze();
     Latency idle = Latency.of(courier, "other", PROBES);
     backlogs.add("held", null, "[]", BACKLOG / 2);
     // The time limit of these would be over after a minute of the hold, if held time counted.
@@ -99,6 +101,7 @@ abstract class NeighbourTrials extends Trials {
         beside.worst());
     assertThat(writes).isLessThanOrEqualTo(BACKLOG);
     requireTarget("median", beside.median(), Math.max(50, 2 * idle.median()));
+    requireTarget("99th percentile", beside.worst(), Math.max(50, 2 * idle.worst()));
   }
 
   private void backlog(Child courier) throws IOException {

@@ -22,6 +22,23 @@ class PostgresNeighbourTrialsTest extends NeighbourTrials {
   }
 
   @Test
+  void aTableThatFillsUpIsAnalyzedWithoutAutovacuum() throws IOException {
+    start();
+    db.jdbc.execute("alter table retry_calls set (autovacuum_enabled = off)");
+    backlogs.analyze();
+    assertThat(rowsByStatistics()).isZero();
+
+    backlogs.add("held", null, "[]", 5000);
+
+    until(() -> assertThat(rowsByStatistics()).isEqualTo(5000));
+  }
+
+  private int rowsByStatistics() {
+    return db.jdbc.queryForObject(
+        "select reltuples::int from pg_class where oid = 'retry_calls'::regclass", Integer.class);
+  }
+
+  @Test
   void manyLinesCostNeitherHeapNorTime() throws IOException {
     Child courier = start("retry.durable.poll-interval=1s", "retry.durable.recover-after=60s");
     microsPerCall(courier, TIMED_CALLS / 5); // This warms the JVM up.

@@ -5,6 +5,7 @@ import dev.retry.durable.internal.store.DueRows;
 import dev.retry.durable.internal.store.DueRows.Queue;
 import dev.retry.durable.internal.store.OrderedLines;
 import dev.retry.durable.internal.store.OrderedLines.Line;
+import dev.retry.durable.internal.store.PlannerStatistics;
 import dev.retry.durable.internal.store.Stage;
 import dev.retry.durable.internal.store.StoredRow;
 import dev.retry.spring.config.Logs;
@@ -20,8 +21,8 @@ import org.springframework.dao.DataAccessException;
 
 /**
  * The writes that neither a caller nor a claim should wait for: advancing lines, marking held
- * retries, and purging finished calls. Any of them may be dropped, because a later pass finds the
- * same work again.
+ * retries, refreshing the table's statistics, and purging finished calls. Any of them may be
+ * dropped, because a later pass finds the same work again.
  */
 final class Housekeeping {
 
@@ -34,6 +35,7 @@ final class Housekeeping {
   private final CallTable table;
   private final DueRows rows;
   private final OrderedLines lines;
+  private final PlannerStatistics statistics;
   private final Duration longestRest;
   private final Consumer<Queue> onDue;
 
@@ -50,6 +52,7 @@ final class Housekeeping {
     this.table = table;
     this.rows = rows;
     this.lines = new OrderedLines(table);
+    this.statistics = new PlannerStatistics(table);
     this.longestRest = recoverAfter.dividedBy(2);
     this.onDue = onDue;
   }
@@ -148,6 +151,12 @@ final class Housekeeping {
       onDue.accept(new Queue(retries.name(), retries.keyColumn(), Stage.HELD_RETRY));
     }
     return marked == BATCH;
+  }
+
+  // The statistics.
+
+  void refreshStatistics() {
+    statistics.refreshIfOutgrown();
   }
 
   // Finished calls.

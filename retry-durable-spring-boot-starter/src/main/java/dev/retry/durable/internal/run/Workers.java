@@ -245,6 +245,7 @@ public final class Workers implements SmartLifecycle {
               + " Check the database and the connection pool. If they are healthy, restart the instance.");
     }
     problemLogged = problem != null;
+    runner.housekeeping.refreshStatistics();
     if (background != null && runner.housekeeping.isSearchDue()) {
       runner.housekeeping.advanceAll();
     }
