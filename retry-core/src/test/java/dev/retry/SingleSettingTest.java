@@ -21,7 +21,7 @@ class SingleSettingTest extends Fixture {
 
   @Test
   void withNoSettingAFailureIsRetriedAndCounted() throws Exception {
-    assertThat(twoAttempts.build().call(new Script(down, "ok")::call)).isEqualTo("ok");
+    assertThat(twoAttempts.build().call(new Script(down, "ok"))).isEqualTo("ok");
 
     var limit = limitOf(() -> twoAttempts.build().run(new Script(down)::call));
     assertThat(limit.attempts()).isEqualTo(2);
@@ -48,7 +48,7 @@ class SingleSettingTest extends Fixture {
   @Test
   void aBudgetEarnsByAFirstSuccess() {
     Retry retry = twoAttempts.budget(RetryBudget.of(0.5)).build();
-    limitOf(() -> retry.call(new Script(down)::call));
+    limitOf(() -> retry.call(new Script(down)));
     double before = Engine.of(retry).tokens().orElseThrow();
 
     retry.run(() -> {});
