@@ -36,6 +36,12 @@ final class Repeater implements Runnable {
         });
   }
 
+  /** Runs this on a daemon thread of its own, which is named after the job. */
+  Repeater startAsDaemon() {
+    SchedulerThreads.daemons("retry-durable-" + job + "-").newThread(this).start();
+    return this;
+  }
+
   @Override
   public void run() {
     while (!alarm.isClosed()) {

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
@@ -174,8 +173,9 @@ public final class Workers implements SmartLifecycle {
       background = run;
       run.start();
     }
-    followUps = repeat("follow-up", Duration.ofMinutes(1), this::followUp);
-    chores = repeat("housekeeping", properties.pollInterval(), this::doChores);
+    followUps = Repeater.of("follow-up", Duration.ofMinutes(1), this::followUp).startAsDaemon();
+    chores =
+        new Repeater("housekeeping", properties.pollInterval(), this::doChores).startAsDaemon();
   }
 
   /** A scheduler that was stopped cannot start again. */
@@ -190,12 +190,6 @@ public final class Workers implements SmartLifecycle {
       problems.throwIfAny();
       throw otherVersion;
     }
-  }
-
-  private static Repeater repeat(String job, Duration pause, BooleanSupplier task) {
-    var repeater = new Repeater(job, pause, task);
-    SchedulerThreads.daemons("retry-durable-" + job + "-").newThread(repeater).start();
-    return repeater;
   }
 
   @Override
@@ -226,13 +220,12 @@ public final class Workers implements SmartLifecycle {
   }
 
   /** A heartbeat tells whether the cancelled row was the one that is running here. */
-  private boolean followUp() {
+  private void followUp() {
     for (ClaimedRow claim : new ArrayList<>(cancelled)) {
       cancelled.remove(claim);
       runner.heartbeats.send(claim);
     }
     runner.housekeeping.advancePending();
-    return false;
   }
 
   private boolean doChores() {
