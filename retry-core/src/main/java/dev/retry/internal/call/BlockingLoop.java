@@ -46,10 +46,10 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"}) // T may be nullable.
   public static <T extends @Nullable Object> T callLambda(
       RetryEngine engine, @Nullable Strategy bare, LambdaInvoker invoker, Object operation) {
-    ArgumentChecks.notNull("operation", operation);
     if (!engine.ignoresFirstSuccess || Thread.currentThread().isInterrupted()) {
       return call(engine, bare, invoker, operation, null);
     }
+    ArgumentChecks.notNull("operation", operation);
     try {
       return (T) invoker.attempt(operation, null);
     } catch (Throwable failure) {
