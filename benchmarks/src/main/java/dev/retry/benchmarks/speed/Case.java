@@ -67,12 +67,9 @@ enum Case {
         targets.note(lead, timesFaster);
       }
       case ANNOTATED_SUCCESS, MANAGED_SUCCESS -> {
-        // These are the bytes of Spring's proxy, which differ from one Java to the next.
-        if (Runtime.version().feature() == 17) {
-          targets.atMost(bytes, scores.bytes(Contestant.RETRY), 64);
-        } else {
-          targets.note(bytes, scores.bytes(Contestant.RETRY));
-        }
+        // The target on Java 17 is a fixed 64 bytes, which is more than the floor allocates there.
+        double most = Runtime.version().feature() == 17 ? 64 : scores.bytes(Contestant.FLOOR);
+        targets.atMost(bytes, scores.bytes(Contestant.RETRY), most);
         targets.atLeast(lead, timesFaster, 3);
       }
       case ANNOTATED_FAILURES, MANAGED_FAILURES -> {
