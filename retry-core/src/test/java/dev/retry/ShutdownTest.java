@@ -4,8 +4,10 @@ import static dev.retry.Strategy.always;
 import static dev.retry.Waiting.eventually;
 import static dev.retry.Waiting.failureOf;
 import static dev.retry.Waiting.inThread;
+import static dev.retry.Waiting.resultOf;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,7 +15,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.retry.internal.time.Shutdown;
+import dev.retry.internal.time.Waiter;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class ShutdownTest extends Fixture {
@@ -83,5 +87,67 @@ class ShutdownTest extends Fixture {
     Retry retry = stoppedBy(shutdown, attempts(3)).cancelledBy(Cancellation.after(Duration.ZERO));
     assertThatThrownBy(() -> retry.call(() -> "ok"))
         .hasMessage("retry was cancelled after 0 attempts");
+  }
+
+  @Test
+  void itCountsTheCallsThatItHasEndedAndNoOthers() {
+    Retry retry = stoppedBy(shutdown, hourly());
+    var left = retry.callAsync(Script.failing()::stage);
+    var ended = retry.callAsync(Script.failing()::stage);
+    left.cancel(true);
+    assertThat(shutdown.ended()).isZero();
+
+    shutdown.end();
+
+    assertThat(shutdown.ended()).isEqualTo(1);
+    assertThat(ended).isCompletedExceptionally();
+  }
+
+  @Test
+  void theCountWaitsForCallsThatHaveBeenWokenButHaveNotYetEnded() {
+    Waiter slow = () -> {};
+    shutdown.add(slow);
+    shutdown.end();
+    var counting = inThread(shutdown::ended).parked();
+
+    shutdown.countEnded();
+    shutdown.remove(slow);
+
+    assertThat(resultOf(counting.result())).isEqualTo(1);
+  }
+
+  @Test
+  void whoeverStillWaitsIsWokenWhenTheGraceIsOver() {
+    var cancelled = new CompletableFuture<Boolean>();
+    shutdown.add(
+        () -> {
+          if (shutdown.cancels(System.nanoTime())) {
+            cancelled.complete(true);
+          }
+        });
+
+    shutdown.begin(ofMillis(20));
+
+    assertThat(resultOf(cancelled)).isTrue();
+  }
+
+  @Test
+  void whoeverBeginsToWaitDuringTheGraceIsWokenWhenItIsOver() {
+    var cancelled = new CompletableFuture<Boolean>();
+    shutdown.begin(ofMillis(20));
+
+    shutdown.add(() -> cancelled.complete(shutdown.cancels(System.nanoTime())));
+
+    assertThat(resultOf(cancelled)).isTrue();
+  }
+
+  @Test
+  void aChangeOfTheSettingsWakesTheWaitersOnWorkers() {
+    var wokenOn = new CompletableFuture<String>();
+    shutdown.add(() -> wokenOn.complete(Thread.currentThread().getName()));
+
+    shutdown.settingsChanged();
+
+    assertThat(resultOf(wokenOn)).startsWith("retry-worker-");
   }
 }
