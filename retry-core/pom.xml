@@ -86,7 +86,7 @@
             </dependencies>
             <configuration>
               <mutationThreshold>90</mutationThreshold>
-              <threads>1</threads>
+              <threads>2</threads>
               <!-- Many mutants hang, and each costs this long. -->
               <timeoutConstant>2000</timeoutConstant>
               <!-- Slow, or about class files and not behaviour. -->

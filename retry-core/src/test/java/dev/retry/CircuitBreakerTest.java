@@ -179,6 +179,27 @@ class CircuitBreakerTest extends Fixture {
   }
 
   @Test
+  void aBlockingAttemptThatBeganBeforeTheLastChangeDoesNotCountEither() {
+    once.run(this::open);
+    assertThat(breaker.isOpen()).isTrue();
+    clock.advance(ofSeconds(10));
+    play("ok");
+
+    Callable<Object> outlastsAnOutage =
+        () -> {
+          open();
+          clock.advance(ofSeconds(10));
+          play("ok", "ok", "ok", down);
+          play("ok");
+          throw down;
+        };
+    play(outlastsAnOutage);
+    assertThat(breaker.isOpen()).isFalse();
+    play(down);
+    assertThat(breaker.isOpen()).isTrue();
+  }
+
+  @Test
   void aShareThatADoubleCannotHoldIsStillExact() {
     CircuitBreaker seven = CircuitBreaker.of(0.07, 100, ofSeconds(1));
     Retry retry = attempts(1).circuitBreaker(seven).build();

@@ -19,6 +19,7 @@ class FirstSuccessTest extends Fixture {
           .listener(failed -> {})
           .retryOn(IOException.class)
           .budget(RetryBudget.of(0.1))
+          .circuitBreaker(CircuitBreaker.of(0.5))
           .build()
           .cancelledBy(Cancellation.create());
 

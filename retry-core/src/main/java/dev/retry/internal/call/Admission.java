@@ -221,6 +221,12 @@ final class Admission {
     return null;
   }
 
+  /** Takes over the permit of a closed circuit from a first attempt that started without asking. */
+  void takeOver(Policy policy, Circuit.Permit permit) {
+    circuit = ApplicableLimits.circuitOf(policy, dependency);
+    circuitPermit = permit;
+  }
+
   private void startTurn() {
     BudgetPermit permit = budgetPermit;
     if (permit != null) {

@@ -17,16 +17,28 @@ final class ApplicableLimits {
 
   private ApplicableLimits() {}
 
-  /** Whether anything could refuse or delay a first attempt. If not, it starts without asking. */
-  static boolean limitFirstAttempts(Policy policy, @Nullable Dependencies strategy) {
-    return policy.usersCircuit != null
-        || (strategy != null && strategy.limits().limitsFirstAttempts());
+  /** The permit of the circuit that applies, or null if there is none or it is open. */
+  static Circuit.@Nullable Permit closedCircuitPermit(
+      Policy policy, @Nullable Dependency dependency) {
+    Circuit circuit = circuitOf(policy, dependency);
+    return circuit == null ? null : circuit.permitIfClosed();
+  }
+
+  /**
+   * Whether anything could refuse or delay a first attempt. If not, it starts without asking.
+   *
+   * @param permit the result of {@link #closedCircuitPermit}
+   */
+  static boolean limitFirstAttempt(
+      Policy policy, @Nullable Dependency dependency, Circuit.@Nullable Permit permit) {
+    return (permit == null && circuitOf(policy, dependency) != null)
+        || (dependency != null && dependency.limits().limitsFirstAttempts());
   }
 
   /** Whether anything could refuse or delay any attempt. */
   static boolean limitAnything(Policy policy, @Nullable Dependencies strategy) {
-    return limitFirstAttempts(policy, strategy)
-        || budgetOf(policy, strategy == null ? null : strategy.withoutKey()) != null;
+    Dependency withoutKey = strategy == null ? null : strategy.withoutKey();
+    return limitFirstAttempt(policy, withoutKey, null) || budgetOf(policy, withoutKey) != null;
   }
 
   static @Nullable TokenBucket budgetOf(Policy policy, @Nullable Dependency dependency) {
@@ -39,6 +51,18 @@ final class ApplicableLimits {
     return policy.usersCircuit != null || dependency == null
         ? policy.usersCircuit
         : dependency.circuit();
+  }
+
+  /**
+   * Tells the circuit and the budget that an attempt which started without asking has succeeded.
+   */
+  static void succeeded(
+      Policy policy, @Nullable Dependency dependency, Circuit.@Nullable Permit permit) {
+    Circuit circuit = circuitOf(policy, dependency);
+    if (permit != null && circuit != null) {
+      circuit.count(permit, false, policy.clock); // A success never opens a closed circuit.
+    }
+    reward(policy, dependency);
   }
 
   /** Tells the budget that applies, if any, that a call has succeeded. */

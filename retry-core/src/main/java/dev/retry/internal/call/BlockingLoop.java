@@ -3,6 +3,7 @@ package dev.retry.internal.call;
 import dev.retry.Retry;
 import dev.retry.Strategy;
 import dev.retry.internal.Clock;
+import dev.retry.internal.limit.Circuit;
 import dev.retry.internal.policy.ArgumentChecks;
 import dev.retry.internal.policy.Policy;
 import dev.retry.internal.spi.Guard;
@@ -14,8 +15,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a call on the caller's thread. A first attempt under no limit runs without any object, so a
- * success allocates nothing. The loop's object is made once the call needs one.
+ * Runs a call on the caller's thread. A first attempt that no limit can hold back runs without any
+ * object, so a success allocates nothing. The loop's object is made once the call needs one.
  */
 public final class BlockingLoop<A> extends Call<A> implements Waiter {
 
@@ -55,7 +56,7 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
     } catch (Throwable failure) {
       return (T)
           new BlockingLoop<>(engine, bare, invoker, operation, null, UNTIMED)
-              .runAfterFirst(engine.current(), null, null, null, failure, null);
+              .runAfterFirst(engine.current(), null, null, null, null, failure, null);
     }
   }
 
@@ -80,7 +81,8 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
     Policy policy = engine.current();
     long startTime = startTime(policy);
     String key = engine.keyOf(invoker, operation);
-    if (key != null || needsObjects(engine, policy, invoker)) {
+    Circuit.Permit permit = ApplicableLimits.closedCircuitPermit(policy, engine.withoutKey());
+    if (key != null || needsObjects(engine, policy, invoker, permit)) {
       return (T)
           new BlockingLoop<>(engine, bare, invoker, operation, accepted, startTime).runAll(key);
     }
@@ -107,19 +109,20 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
         cell != null && CurrentAttempt.swap(cell, outer) instanceof String made ? made : null;
     Rejection rejection = failure == null ? Rejection.of(value, accepted) : null;
     if (failure == null && rejection == null) {
-      ApplicableLimits.reward(policy, engine.withoutKey());
+      ApplicableLimits.succeeded(policy, engine.withoutKey(), permit);
       policy.reportFirstSuccess(id);
       return (T) value;
     }
 
     return (T)
         new BlockingLoop<>(engine, bare, invoker, operation, accepted, startTime)
-            .runAfterFirst(policy, id, watch, value, failure, rejection);
+            .runAfterFirst(policy, id, permit, watch, value, failure, rejection);
   }
 
-  private static boolean needsObjects(RetryEngine engine, Policy policy, Invoker<?> invoker) {
+  private static boolean needsObjects(
+      RetryEngine engine, Policy policy, Invoker<?> invoker, Circuit.@Nullable Permit permit) {
     return policy.watchesFirstAttempt()
-        || ApplicableLimits.limitFirstAttempts(policy, engine.dependencies)
+        || ApplicableLimits.limitFirstAttempt(policy, engine.withoutKey(), permit)
         || invoker.needsAttempt()
         || policy.isCancelled()
         || Thread.currentThread().isInterrupted();
@@ -137,11 +140,16 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
   private @Nullable Object runAfterFirst(
       Policy policy,
       @Nullable String id,
+      Circuit.@Nullable Permit permit,
       Guard.@Nullable Watch watch,
       @Nullable Object value,
       @Nullable Throwable failure,
       @Nullable Rejection rejection) {
     identify(null, id);
+    Admission limits = permit == null ? null : admissionUnder(policy);
+    if (permit != null && limits != null) {
+      limits.takeOver(policy, permit);
+    }
     var first = new RunningAttempt(this, policy, 1);
     start(first);
     first.value = value;

@@ -61,6 +61,13 @@ public final class Circuit {
     return now instanceof Probes probes ? probes.admit(clock.nanoTime()) : (Closed) now;
   }
 
+  /**
+   * Returns the permit if the circuit is closed, or else null. It need not be used or given back.
+   */
+  public @Nullable Permit permitIfClosed() {
+    return state instanceof Closed closed ? closed : null;
+  }
+
   /** How many attempts could start now. Nothing is taken. */
   public Readiness readiness(Clock clock) {
     return state instanceof Probes probes ? probes.readiness(clock.nanoTime()) : Readiness.FREE;

@@ -38,8 +38,10 @@ public record Limits(
     return maxConcurrent != UNLIMITED || shareRetryAfter;
   }
 
-  /** Whether even a first attempt can be refused or delayed. A budget limits only retries. */
+  /**
+   * Whether even a first attempt can be refused or delayed while the circuit, if any, is closed.
+   */
   public boolean limitsFirstAttempts() {
-    return breaker != null || forcedOpen || hasQueue();
+    return forcedOpen || hasQueue();
   }
 }

@@ -131,8 +131,7 @@ public final class Policy implements Cloneable {
     edits.forEach(edit -> edit.accept(copy));
     copy.retryOn = join(copy.configuredRetryOn, copy.builderRetryOn);
     copy.cases = join(copy.configuredCases, copy.builderCases);
-    copy.watchesFirstAttempt =
-        copy.attemptTimeout != null || copy.usersCircuit != null || copy.countsNestedWaits();
+    copy.watchesFirstAttempt = copy.attemptTimeout != null || copy.countsNestedWaits();
     copy.sharedIdentity = new CallIdentity(copy.name, copy.method, null, null);
     copy.firstSuccess = success(copy.sharedIdentity, 1);
     return copy;
@@ -202,7 +201,7 @@ public final class Policy implements Cloneable {
     return listeners;
   }
 
-  /** Whether even a first attempt that succeeds needs an object, for a timeout or a breaker. */
+  /** Whether even a first attempt that succeeds needs an object, as it does for a timeout. */
   public boolean watchesFirstAttempt() {
     return watchesFirstAttempt;
   }
@@ -214,6 +213,7 @@ public final class Policy implements Cloneable {
         && guard == Guard.NONE
         && giveUpAfter == null
         && usersBudget == null
+        && usersCircuit == null
         && cancellation == null
         && listeners.asList().isEmpty();
   }
