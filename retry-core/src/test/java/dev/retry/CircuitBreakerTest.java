@@ -3,6 +3,7 @@ package dev.retry;
 import static dev.retry.Strategy.always;
 import static dev.retry.Waiting.inThread;
 import static dev.retry.Waiting.resultOf;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
@@ -15,9 +16,13 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.logging.LogRecord;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CircuitBreakerTest extends Fixture {
 
@@ -262,5 +267,33 @@ class CircuitBreakerTest extends Fixture {
       limitOf(() -> once.cancelledBy(cancellation).call(new Script(stops)));
     }
     assertThat(breaker.isOpen()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anInterruptDuringTheConditionCancelsTheAttemptWithOrWithoutATimeout(boolean timed) {
+    var fragile = CircuitBreaker.of(1, 1, ofSeconds(10));
+    Retry.Builder retry = attempts(3).circuitBreaker(fragile);
+    Predicate<Object> interrupted =
+        value -> {
+          Thread.currentThread().interrupt();
+          return false;
+        };
+
+    Retry built = (timed ? retry.attemptTimeout(ofHours(1)) : retry).build();
+    assertCancelled(catchThrowable(() -> built.callUntil(() -> "soon", interrupted)), null);
+    assertThat(fragile.isOpen()).isFalse();
+  }
+
+  @Test
+  void onlyACallThatTheCircuitEndsIsCountedAsRefused() {
+    var refusals = new AtomicInteger();
+    Retry counted = with(once.toBuilder(), policy -> policy.onRefusal = refusals::incrementAndGet);
+    limitOf(() -> counted.call(new Script(down)));
+    play(down, down, down);
+    assertThat(refusals).hasValue(0);
+
+    limitOf(() -> counted.call(new Script("ok")));
+    assertThat(refusals).hasValue(1);
   }
 }

@@ -39,10 +39,11 @@ class FirstSuccessTest extends Fixture {
     succeedInEveryBlockingWay(always(), 1);
     long before = threads.getCurrentThreadAllocatedBytes();
     succeedInEveryBlockingWay(always(), times);
+    long after = threads.getCurrentThreadAllocatedBytes();
 
     // The smallest object would be 16 bytes a round.
     assertThat(before).isPositive();
-    assertThat((threads.getCurrentThreadAllocatedBytes() - before) / times).isZero();
+    assertThat((after - before) / times).isZero();
   }
 
   @Test

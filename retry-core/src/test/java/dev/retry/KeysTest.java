@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.retry.internal.Engine;
 import dev.retry.internal.limit.Dependencies;
 import dev.retry.internal.limit.Limits;
+import dev.retry.internal.spi.Invoker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.logging.LogRecord;
@@ -125,5 +126,26 @@ class KeysTest extends LimitsFixture {
     assertThat(events.finishes).map(FinishedCall::callId).doesNotHaveDuplicates();
     assertThat(events.finishes).map(FinishedCall::key).containsOnlyNulls();
     assertThat(events.failures.get(0).callId()).isEqualTo(events.finishes.get(2).callId());
+  }
+
+  @Test
+  void anAsynchronousCallWhoseKeyCannotBeFoundFailsBeforeAnyAttempt() {
+    var noKey = new IllegalArgumentException("no key");
+    Invoker<String> invoker =
+        new Invoker<>() {
+          @Override
+          public Object attempt(String name, Attempt attempt) {
+            return started.add(name);
+          }
+
+          @Override
+          public String key(String name) {
+            throw noKey;
+          }
+        };
+
+    assertThat(Waiting.failureOf(Engine.of(limited(Limits.NONE, 3)).callAsync(invoker, "a")))
+        .isSameAs(noKey);
+    assertThat(started).isEmpty();
   }
 }

@@ -141,4 +141,15 @@ class QueueEndsTest extends LimitsFixture {
   private static Script throttled(int seconds) {
     return new Script(new Throttled(seconds));
   }
+
+  @Test
+  void aCircuitThatIsSetToOpenDuringAnAttemptRefusesTheRetryBeforeItsWait() {
+    Retry retry = limited(places(1), 2);
+    Call call = start(retry, "a");
+    dependencies.configure(new Limits(null, null, true, 1, false, ofSeconds(30)), world);
+
+    fail("a", down);
+
+    assertThat(call.limit()).isInstanceOf(CircuitOpenException.class);
+  }
 }

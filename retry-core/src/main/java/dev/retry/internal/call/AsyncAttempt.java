@@ -65,7 +65,7 @@ final class AsyncAttempt extends RunningAttempt implements PendingResult {
       settle(null, failure);
     } else if (returned == null && close(End.NULL_RETURNED)) {
       finish();
-    } else if (loop.isAbandoned()) {
+    } else if (loop.hasCallerLeft()) {
       abandon();
     }
     return isLast();

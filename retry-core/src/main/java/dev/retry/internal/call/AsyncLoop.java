@@ -171,7 +171,7 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
     if (attempt.end() == AsyncAttempt.End.NULL_RETURNED) {
       misbehaved(attempt, "the operation returned null in place of an asynchronous result", null);
     } else if (attempt.end() != AsyncAttempt.End.ABANDONED) {
-      return after(attempt, invoker.accepted(), abandoned);
+      return after(attempt, invoker.accepted());
     } else if (attempt.hasEmitted()) {
       succeeded(attempt);
     } else {
@@ -220,7 +220,8 @@ final class AsyncLoop<A> extends Call<A> implements AsyncCall, Waiter, Threads.T
     wake();
   }
 
-  boolean isAbandoned() {
+  @Override
+  boolean hasCallerLeft() {
     return abandoned;
   }
 

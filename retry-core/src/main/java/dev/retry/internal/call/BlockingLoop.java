@@ -155,7 +155,7 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
     first.value = value;
     first.failure = failure;
     first.watch = watch;
-    return run(failed(first, rejection, thread.isInterrupted()));
+    return run(failed(first, rejection));
   }
 
   private @Nullable Object run(@Nullable Duration firstWait) {
@@ -165,7 +165,7 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
         RunningAttempt attempt = awaitAttempt(wait);
         if (attempt != null) {
           attempt.invokeBlocking(invoker, operation);
-          wait = after(attempt, accepted, thread.isInterrupted());
+          wait = after(attempt, accepted);
           if (wait == null && !hasEnded()) {
             return attempt.value;
           }
@@ -233,6 +233,11 @@ public final class BlockingLoop<A> extends Call<A> implements Waiter {
   private @Nullable RunningAttempt tryToBegin() {
     var attempt = new RunningAttempt(this, engine.current(), nextNumber());
     return tryToAdmit(attempt, thread.isInterrupted()) ? attempt : null;
+  }
+
+  @Override
+  boolean hasCallerLeft() {
+    return thread.isInterrupted();
   }
 
   private boolean mustWake() {

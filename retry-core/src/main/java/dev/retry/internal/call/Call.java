@@ -159,13 +159,13 @@ abstract class Call<A> extends FailureHistory {
    * if the call {@link #hasEnded}.
    */
   final @Nullable Duration after(
-      RunningAttempt attempt, @Nullable Predicate<@Nullable Object> accepted, boolean callerLeft) {
+      RunningAttempt attempt, @Nullable Predicate<@Nullable Object> accepted) {
     Rejection rejection = attempt.failure == null ? Rejection.of(attempt.value, accepted) : null;
     if (attempt.failure == null && rejection == null) {
       succeeded(attempt);
       return null;
     }
-    return failed(attempt, rejection, callerLeft);
+    return failed(attempt, rejection);
   }
 
   final void succeeded(RunningAttempt attempt) {
@@ -182,8 +182,8 @@ abstract class Call<A> extends FailureHistory {
   }
 
   /** As {@link #after}, for an attempt that threw or whose value was rejected. */
-  final @Nullable Duration failed(
-      RunningAttempt attempt, @Nullable Rejection rejection, boolean callerLeft) {
+  final @Nullable Duration failed(RunningAttempt attempt, @Nullable Rejection rejection) {
+    boolean callerLeft = hasCallerLeft();
     Throwable failure = attempt.failure;
     if (rejection != null && rejection.conditionFailure() != null) {
       discard(attempt.value);
@@ -223,6 +223,9 @@ abstract class Call<A> extends FailureHistory {
     }
     return announce(policy, stop, decision.delay());
   }
+
+  /** Whether the caller's thread was interrupted, or the caller has abandoned the call. */
+  abstract boolean hasCallerLeft();
 
   Decision decide(Policy policy, AttemptCounts before, RunningAttempt attempt) {
     return Decider.decide(policy, before, elapsed(policy), attempt.failure);

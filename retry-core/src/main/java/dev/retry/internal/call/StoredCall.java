@@ -135,7 +135,7 @@ final class StoredCall<A> extends Call<A> {
   }
 
   private StepResult conclude(RunningAttempt attempt) {
-    Duration wait = after(attempt, null, false);
+    Duration wait = after(attempt, null);
     if (wait == null) {
       return hasEnded()
           ? end(attempt.failure)
@@ -156,7 +156,7 @@ final class StoredCall<A> extends Call<A> {
         && policy.warnings.shortenedWait.compareAndSet(false, true)) {
       policy.log.accept(
           Level.WARNING,
-          ("A server asked a stored call of %s to wait %s (Retry-After). The call waits %dh, and"
+          ("A server asked a stored call of %s to wait %s (Retry-After). The call waits %sh, and"
                   + " then tries again. To change that limit, set max-retry-after on the strategy.")
               .formatted(policy.who(), Durations.text(asked), policy.maxRetryAfter.toHours()));
     }
@@ -189,6 +189,12 @@ final class StoredCall<A> extends Call<A> {
 
   private static Decision stop(Decision instead, Outcome outcome, String reason) {
     return new Decision(instead.tally(), Duration.ZERO, outcome, reason, null);
+  }
+
+  /** Nobody waits for a stored call. */
+  @Override
+  boolean hasCallerLeft() {
+    return false;
   }
 
   @Override
