@@ -18,10 +18,14 @@ public final class PlannerStatistics {
   private static final int ENOUGH_ROWS = 1000;
 
   private static final long BETWEEN_CHECKS = Duration.ofMillis(500).toNanos();
-  private static final long REST_AFTER_ANALYZING = Duration.ofSeconds(10).toNanos();
+
+  // The rest after analyzing doubles for as long as analyzing fails or does not help.
+  private static final long FIRST_REST = Duration.ofSeconds(10).toNanos();
+  private static final long LONGEST_REST = Duration.ofMinutes(10).toNanos();
 
   private final CallTable table;
   private long nextCheck = System.nanoTime();
+  private long rest = FIRST_REST;
 
   public PlannerStatistics(CallTable table) {
     this.table = table;
@@ -34,8 +38,8 @@ public final class PlannerStatistics {
     }
     nextCheck = System.nanoTime() + BETWEEN_CHECKS;
     try {
-      if (table.database().alone(this::analyzeIfOutgrown)) {
-        nextCheck = System.nanoTime() + REST_AFTER_ANALYZING;
+      if (!table.database().alone(this::analyzeIfOutgrown)) {
+        rest = FIRST_REST;
       }
     } catch (DataAccessException failure) {
       Logs.RETRY.debug("Cannot refresh the statistics of the table of durable calls.", failure);
@@ -43,17 +47,25 @@ public final class PlannerStatistics {
   }
 
   private boolean analyzeIfOutgrown(JdbcTemplate jdbc) {
-    // Only the table's owner may analyze it. The order keeps the count on an index.
-    boolean outgrown =
-        !jdbc.queryForList(
-                "select 1 from pg_class where oid = to_regclass(?) and pg_has_role(relowner, 'usage')"
-                    + " and case when reltuples < %d then exists (select from %s order by execution_time offset %d) end"
-                        .formatted(ENOUGH_ROWS, table.name(), 2 * ENOUGH_ROWS),
-                table.name())
-            .isEmpty();
-    if (outgrown) {
-      jdbc.execute("analyze (skip_locked) " + table.name());
+    if (!isOutgrown(jdbc)) {
+      return false;
     }
-    return outgrown;
+    try {
+      jdbc.execute("analyze (skip_locked) " + table.name());
+      return true;
+    } finally {
+      nextCheck = System.nanoTime() + rest;
+      rest = Math.min(2 * rest, LONGEST_REST);
+    }
+  }
+
+  /** A view, or a table of another role, cannot be analyzed, so its rows are not even counted. */
+  private boolean isOutgrown(JdbcTemplate jdbc) {
+    return !jdbc.queryForList(
+            "select 1 from pg_class where oid = to_regclass(?) and relkind <> 'v' and pg_has_role(relowner, 'usage')"
+                + " and case when reltuples < %s then exists (select from %s order by execution_time offset %s) end"
+                    .formatted(ENOUGH_ROWS, table.name(), 2 * ENOUGH_ROWS),
+            table.name())
+        .isEmpty();
   }
 }
