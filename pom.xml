@@ -246,7 +246,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.retry -XepExcludedPaths:.*/target/generated-.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:DefaultLocale:ERROR -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.retry -XepExcludedPaths:.*/target/generated-.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -91,7 +91,7 @@ public final class Circuit {
       if (permit instanceof Closed closed && closed == state && closed.trips(failed, clock)) {
         long now = clock.nanoTime();
         state = new Probes(Durations.nanos(settings.openFor()), now);
-        return "is open for %s: %d of the last %d attempts failed%s"
+        return "is open for %s: %s of the last %s attempts failed%s"
             .formatted(
                 Durations.text(settings.openFor()), closed.failures, window, closed.advice(now));
       }

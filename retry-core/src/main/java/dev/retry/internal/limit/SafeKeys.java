@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Locale;
 
 /** The forms of a key that are safe to keep and to show. A key is any text, of any length. */
 public final class SafeKeys {
@@ -39,7 +40,10 @@ public final class SafeKeys {
     while (index < key.length() && shown.length() < LONGEST_SHOWN) {
       int point = key.codePointAt(index);
       index += Character.charCount(point);
-      shown.append(needsEscape(point) ? "\\u%04x".formatted(point) : Character.toString(point));
+      shown.append(
+          needsEscape(point)
+              ? String.format(Locale.ROOT, "\\u%04x", point)
+              : Character.toString(point));
     }
     return index < key.length() ? shown + "…" : shown.toString();
   }

@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeoutException;
@@ -126,6 +127,19 @@ abstract class HandleOnAnyDatabase {
     assertThatIllegalStateException()
         .isThrownBy(() -> jobs.once(null))
         .withMessageContainingAll("Jobs.once", "gave null");
+  }
+
+  @Test
+  void callsAreStoredRunAndListedInALocaleWithOtherDigits() {
+    Locale before = Locale.getDefault(Locale.Category.FORMAT);
+    Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG"));
+    try {
+      jobs.once(17);
+      assertThat(calls.runDue()).isOne();
+      assertThat(only().state()).isEqualTo(DONE);
+    } finally {
+      Locale.setDefault(Locale.Category.FORMAT, before);
+    }
   }
 
   @Test

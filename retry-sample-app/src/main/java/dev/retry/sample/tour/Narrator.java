@@ -89,7 +89,7 @@ class Narrator implements RetryListener {
 
   private void say(String strategy, @Nullable String key, int attempt, String what) {
     String keyColumn = key == null ? "" : "%-9s".formatted(key);
-    String line = "%-10s%sattempt %d  %s".formatted(strategy, keyColumn, attempt, what);
+    String line = "%-10s%sattempt %s  %s".formatted(strategy, keyColumn, attempt, what);
     System.out.println("  " + line);
     linesOfScene.add(line);
   }

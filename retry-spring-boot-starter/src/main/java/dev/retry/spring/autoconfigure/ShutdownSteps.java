@@ -89,7 +89,7 @@ public final class ShutdownSteps
     int ended = shutdown.ended();
     if (ended > 0) {
       Logs.RETRY.warn(
-          "Shutdown ended %d %s that would have been retried. Each failed with RetryCancelledException. For work that must outlive the process, use @Durable."
+          "Shutdown ended %s %s that would have been retried. Each failed with RetryCancelledException. For work that must outlive the process, use @Durable."
               .formatted(ended, ended == 1 ? "call" : "calls"));
     }
   }

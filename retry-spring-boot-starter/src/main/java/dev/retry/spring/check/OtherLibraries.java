@@ -130,12 +130,12 @@ final class OtherLibraries {
       }
       if (order <= ourOrder && kind.equals("CircuitBreaker") && method.hasFallback()) {
         Logs.RETRY.warn(
-            "%s has a fallback, and Resilience4j's @CircuitBreaker outside it, which sees only answers and never opens. Use the key circuit-breaker in its place, or set retry.advice-order to %d so that it sees each attempt, or move the fallback to its fallbackMethod."
+            "%s has a fallback, and Resilience4j's @CircuitBreaker outside it, which sees only answers and never opens. Use the key circuit-breaker in its place, or set retry.advice-order to %s so that it sees each attempt, or move the fallback to its fallbackMethod."
                 .formatted(beanMethod.name(), order - 1));
       }
       if (order >= ourOrder && answersEverything(beanMethod, theirs.getString("fallbackMethod"))) {
         Logs.RETRY.warn(
-            "%s has Resilience4j's @%s inside the retry, with a fallbackMethod for every exception, so nothing is ever retried. Move the fallback to @Retryable, or narrow its parameter to Resilience4j's own exception, or set retry.advice-order above %d."
+            "%s has Resilience4j's @%s inside the retry, with a fallbackMethod for every exception, so nothing is ever retried. Move the fallback to @Retryable, or narrow its parameter to Resilience4j's own exception, or set retry.advice-order above %s."
                 .formatted(beanMethod.name(), kind, order));
       }
     }

@@ -57,7 +57,7 @@ final class CallLog implements RetryListener {
       }
     } else if (takeTurn()) {
       Logs.RETRY.warn(
-          "%s gave up after %d attempt%s (%s)%s. Held back since the last warning: %d"
+          "%s gave up after %s attempt%s (%s)%s. Held back since the last warning: %s"
               .formatted(
                   who(call.key()),
                   call.attempts(),

@@ -99,7 +99,7 @@ final class SettingWarnings {
       summaries.add(new StoredCallSummary(use.stored().name(), applied).line());
       if (applied.keepsInheritedAttempts() && applied.maxAttempts() > 0) {
         warnings.add(
-            "The durable call \"%s\" has no limit of its own, so %s ends it after %d attempts, and a change of that default can make dead letters. %s"
+            "The durable call \"%s\" has no limit of its own, so %s ends it after %s attempts, and a change of that default can make dead letters. %s"
                 .formatted(
                     use.stored().name(),
                     named.entry().place("max-attempts"),
@@ -124,7 +124,7 @@ final class SettingWarnings {
         && !bean.isEndless()
         && goesOnAfter(bean, inherited)) {
       warnings.add(
-          "The Strategy bean \"%s\" is %s, but %s is %d and ends its calls first. To let the bean decide, set %s: -1."
+          "The Strategy bean \"%s\" is %s, but %s is %s and ends its calls first. To let the bean decide, set %s: -1."
               .formatted(
                   named.name(),
                   bean,

@@ -137,7 +137,7 @@ public final class CallEditor {
         return changed;
       } finally {
         Logs.RETRY.info(
-            "%s has %s %d stored call%s with %s%s.%s"
+            "%s has %s %s stored call%s with %s%s.%s"
                 .formatted(
                     what,
                     verb,

@@ -121,7 +121,7 @@ public final class CallReader {
       // The database cuts the arguments off. It may cut too little, which readTail allows for.
       columns =
           table.columns(
-                  "case when octet_length(task_data) <= %d then task_data else substring(task_data from greatest(1, position(? in task_data), octet_length(task_data) - %d)) end as task_data"
+                  "case when octet_length(task_data) <= %s then task_data else substring(task_data from greatest(1, position(? in task_data), octet_length(task_data) - %s)) end as task_data"
                       .formatted(arguments.largestWholeRow, LONGEST_TAIL))
               + ", octet_length(task_data) as size";
       values.add(0, END_OF_ARGUMENTS);

@@ -71,7 +71,7 @@ public final class CallContext {
     int bytes = values.values().stream().mapToInt(value -> value.getBytes(UTF_8).length).sum();
     if (bytes > MAX_BYTES) {
       throw new IllegalArgumentException(
-          "The call of %s was not stored: the values of %s are %d bytes, and retry.durable.carry allows 4 kB in all. Carry ids, not data."
+          "The call of %s was not stored: the values of %s are %s bytes, and retry.durable.carry allows 4 kB in all. Carry ids, not data."
               .formatted(method, values.keySet(), bytes));
     }
     return values;

@@ -31,7 +31,7 @@ final class DeadLetterLog {
   synchronized void add(StoredRow row, CallRecord letter) {
     int attempts = letter.counts().attempts();
     String line =
-        "The durable call %s of \"%s\" is a dead letter after %d attempt%s (%s): %s Redrive or discard it."
+        "The durable call %s of \"%s\" is a dead letter after %s attempt%s (%s): %s Redrive or discard it."
             .formatted(
                 row.id(),
                 row.name(),
@@ -60,7 +60,7 @@ final class DeadLetterLog {
         (name, quiet) -> {
           if (quiet.heldBack > 0 && (all || now - quiet.until >= 0)) {
             Logs.RETRY.warn(
-                "More calls of \"%s\" are dead letters. Held back since the last warning: %d. This is the latest. %s"
+                "More calls of \"%s\" are dead letters. Held back since the last warning: %s. This is the latest. %s"
                     .formatted(name, quiet.heldBack, quiet.latest));
             quiet.heldBack = 0;
             quiet.until = now + QUIET_NANOS;

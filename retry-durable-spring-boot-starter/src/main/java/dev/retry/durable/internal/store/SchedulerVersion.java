@@ -18,7 +18,7 @@ public final class SchedulerVersion {
 
   /** What to do about a version that does not fit. */
   public static final String CURE =
-      "Set the version of com.github.kagkarlsson:db-scheduler, and of its starter if you use that, to %d.%d.0."
+      "Set the version of com.github.kagkarlsson:db-scheduler, and of its starter if you use that, to %s.%s.0."
           .formatted(MAJOR, MINOR);
 
   private SchedulerVersion() {}
@@ -38,7 +38,7 @@ public final class SchedulerVersion {
       if (major < MAJOR || (major == MAJOR && Integer.parseInt(found.group(2)) < MINOR)) {
         var problems = new Problems();
         problems.add(
-            "Durable calls need db-scheduler %d.%d or later, but the application has %s."
+            "Durable calls need db-scheduler %s.%s or later, but the application has %s."
                 .formatted(MAJOR, MINOR, version),
             CURE);
         problems.throwIfAny();
