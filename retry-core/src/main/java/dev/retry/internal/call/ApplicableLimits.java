@@ -58,9 +58,11 @@ final class ApplicableLimits {
    */
   static void succeeded(
       Policy policy, @Nullable Dependency dependency, Circuit.@Nullable Permit permit) {
-    Circuit circuit = circuitOf(policy, dependency);
-    if (permit != null && circuit != null) {
-      circuit.count(permit, false, policy.clock); // A success never opens a closed circuit.
+    if (permit != null) {
+      Circuit circuit = circuitOf(policy, dependency);
+      if (circuit != null) {
+        circuit.count(permit, false, policy.clock); // A success never opens a closed circuit.
+      }
     }
     reward(policy, dependency);
   }
